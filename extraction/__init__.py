@@ -1,0 +1,1 @@
+"""Slot filling as a library: no database, no server."""
