@@ -1,0 +1,77 @@
+"""What every reader needs: opening a path, sizes, text, and lines of JSON."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+import charset_normalizer
+import orjson
+
+from extraction.errors import InputError
+from extraction.formats import limits
+
+File = IO[bytes]  # Seekable.
+
+
+@contextmanager
+def open_path(path: str | Path) -> Iterator[File]:
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise InputError(str(path), (error.strerror or "cannot be opened").lower()) from None
+    with file:
+        if not file.seekable():
+            raise InputError(str(path), "is a pipe; save it as a file first")
+        yield file
+
+
+def suffix_of(name: str) -> str:
+    return PurePosixPath(name).suffix.lower()
+
+
+def size_of(file: File) -> int:
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    return size
+
+
+def read_bytes(source: str, file: File, limit: int = limits.MAX_PARSED_BYTES) -> bytes:
+    limits.check_size(source, size_of(file), limit)
+    return file.read()
+
+
+def read_text(source: str, file: File, limit: int = limits.MAX_PARSED_BYTES) -> str:
+    data = read_bytes(source, file, limit)
+    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(source, "is not text in a known encoding; save it as UTF-8")
+    return text
+
+
+def json_lines(source: str, file: File) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Yield each line's number and its object, with the keys in lower case."""
+    limits.check_size(source, size_of(file), limits.MAX_FILE_BYTES)
+    for number, line in enumerate(iter(lambda: file.readline(limits.MAX_LINE_BYTES + 1), b""), 1):
+        limits.check_size(source, len(line), limits.MAX_LINE_BYTES, f"line {number}")
+        if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
+            continue
+        try:
+            record = orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            raise InputError(source, f"expected one JSON object a line, in UTF-8 ({error.msg})", number) from None
+        if not isinstance(record, dict):
+            raise InputError(source, "expected one JSON object a line", number)
+        yield number, {key.strip().lower(): value for key, value in record.items()}
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.replace("\0", " ").split())
+
+
+def quoted(text: str) -> str:
+    """Quote part of a user's file for a message."""
+    text = one_line(text)
+    return f'"{text[:60]}…"' if len(text) > 60 else f'"{text}"'

@@ -1,0 +1,30 @@
+"""How much input is accepted. docs/formats.md lists these figures."""
+
+from extraction.errors import InputError
+
+MB = 1_000_000
+
+MAX_FILE_BYTES = 1_000 * MB  # Archives and JSON Lines, which are read in pieces.
+MAX_PARSED_BYTES = 100 * MB  # Every other format, which is read whole.
+MAX_MARKUP_BYTES = 20 * MB  # HTML, Markdown and the XML of one DOCX, whose trees take many times their size.
+MAX_EXPANDED_BYTES = 5_000 * MB
+MAX_EXPANSION_RATIO = 200  # Prose compresses about 3 to 1.
+FREE_EXPANSION_BYTES = 20 * MB  # Below this size the ratio does not matter.
+MAX_ARCHIVE_MEMBERS = 200_000
+MAX_ARCHIVE_DEPTH = 3
+MAX_DOCUMENT_LENGTH = 10_000_000
+MAX_LINE_BYTES = 6 * MAX_DOCUMENT_LENGTH  # JSON may spell a character as \uXXXX.
+MAX_PDF_PAGES = 10_000
+MAX_TABLE_ROWS = 1_000_000
+MAX_TABLE_COLUMNS = 200
+MAX_NAME_LENGTH = 255  # Ids, names and values.
+
+
+def check_size(source: str, size: int, limit: int, what: str = "the file") -> None:
+    if size > limit:
+        raise InputError(source, f"{what} is larger than the limit of {limit // MB:,} MB; split it")
+
+
+def expansion_limit(packed_bytes: int) -> int:
+    """Return the most that an archive of this size may unpack to, archives inside it included."""
+    return min(MAX_EXPANDED_BYTES, max(FREE_EXPANSION_BYTES, packed_bytes * MAX_EXPANSION_RATIO))
