@@ -1,0 +1,118 @@
+from django.conf import settings
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVectorField
+from django.db import models
+from django.urls import reverse
+
+from extraction import records
+
+MAX_ID_LENGTH = 500
+
+
+class Role(models.TextChoices):
+    """Each role can do all that the ones above it can."""
+
+    VIEWER = "viewer"
+    REVIEWER = "reviewer"
+    ADMIN = "admin"
+
+    def covers(self, other: "Role") -> bool:
+        return Role.values.index(self) >= Role.values.index(other)
+
+
+class Collection(models.Model):
+    """A corpus with its queries. Counts, runs and models belong to one."""
+
+    name = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    system = models.CharField(max_length=100, default="default", editable=False)  # Of the latest run.
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    role: Role  # Of the user who asked for it through `access.collection_for`.
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("runs:overview", args=[self.pk])
+
+    @property
+    def can_review(self) -> bool:
+        return self.role.covers(Role.REVIEWER)
+
+    @property
+    def can_admin(self) -> bool:
+        return self.role.covers(Role.ADMIN)
+
+
+class Membership(models.Model):
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["collection", "user"], name="one_role_a_member")]
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.role} of {self.collection}"
+
+
+class Document(models.Model):
+    """One version of a document. Its text never changes, so that offsets into it stay true."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="documents", db_index=False)
+    external_id = models.CharField("id", max_length=MAX_ID_LENGTH)
+    is_current = models.BooleanField(default=True)
+    text = models.TextField()
+    digest = models.CharField(max_length=64)
+    title = models.TextField(blank=True)
+    date = models.DateField(null=True, blank=True)
+    url = models.TextField(blank=True)
+    genre = models.CharField(max_length=20, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["collection", "external_id"], name="document_versions")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["collection", "external_id"], condition=models.Q(is_current=True), name="one_current_version"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.external_id
+
+    def record(self) -> records.Document:
+        return records.Document(self.external_id, self.text, self.title, self.date, self.url, self.genre)
+
+
+class IndexRow(models.Model):
+    """The terms of a current document, or of part of one that is too long for one tsvector."""
+
+    # Rows are written and removed only with their document, and checking the keys would slow imports.
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+", db_constraint=False, db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="index_rows", db_constraint=False)
+    terms = SearchVectorField()
+
+    class Meta:
+        indexes = [GinIndex(fields=["terms"], name="index_row_terms")]
+
+    def __str__(self) -> str:
+        return f"Terms of document {self.document_id}"
+
+
+class Parse(models.Model):
+    """A document's cached analysis by one version of the parser."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="parses", db_index=False)
+    version = models.CharField(max_length=200)
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "version"], name="one_parse_a_version")]
+
+    def __str__(self) -> str:
+        return f"Parse of document {self.document_id} by {self.version}"

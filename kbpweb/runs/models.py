@@ -1,0 +1,186 @@
+from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.urls import reverse
+
+from extraction.records import Span
+from extraction.slots import SLOTS
+from kbpweb.corpus.models import Collection, Document
+from kbpweb.queries.models import Query
+
+MAX_KEY_LENGTH = 500
+
+
+class Run(models.Model):
+    """One pass of a system over the documents that a collection's queries retrieve."""
+
+    class State(models.TextChoices):
+        RETRIEVING = "retrieving", "Finding documents"
+        READING = "reading", "Reading documents"
+        SCORING = "scoring", "Scoring and voting"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    ACTIVE = (State.RETRIEVING, State.READING, State.SCORING)
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="runs")
+    system = models.CharField(max_length=100, default="default")
+    query_ids = ArrayField(models.BigIntegerField(), null=True, blank=True)  # Null for every query.
+    learns = models.BooleanField(default=False)  # From the collection's known facts, before it reads.
+    state = models.CharField(max_length=10, choices=State, default=State.RETRIEVING)
+    error = models.TextField(blank=True)
+    documents_retrieved = models.PositiveIntegerField(default=0)
+    documents_to_read = models.PositiveIntegerField(default=0)  # The others were read by earlier runs.
+    documents_read = models.PositiveIntegerField(default=0)
+    capped = models.JSONField(default=list, blank=True)  # [query name, documents that name it]
+    failures = models.JSONField(default=list, blank=True)  # [document id, cause]
+    started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("runs:run", args=[self.collection_id, self.pk])
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in self.ACTIVE
+
+
+class Reading(models.Model):
+    """A note that a document was read for a query, which spares later runs the work."""
+
+    query = models.ForeignKey(Query, models.CASCADE, related_name="readings", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    signature = models.CharField(max_length=64)  # Of all else that decides the responses.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["query", "document"], name="one_reading_a_pair")]
+
+    def __str__(self) -> str:
+        return f"Document {self.document_id} read for query {self.query_id}"
+
+
+class ModelVersion(models.Model):
+    """A confidence model retrained for one collection. While none is live, the shipped model scores."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="model_versions", db_index=False)
+    system = models.CharField(max_length=100)
+    number = models.PositiveIntegerField()
+    weights = models.JSONField()  # ConfidenceModel.to_dict()
+    is_live = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["collection", "system", "number"], name="one_model_a_number"),
+            models.UniqueConstraint(
+                fields=["collection", "system"], condition=models.Q(is_live=True), name="one_live_model"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Version {self.number}"
+
+
+class Verdict(models.TextChoices):
+    CORRECT = "correct"
+    WRONG = "wrong"
+    INEXACT = "inexact"
+    UNSURE = "unsure"
+
+
+class Fill(models.Model):
+    """A query, slot and normalised value. It outlives runs: responses support it and judgments point to it."""
+
+    class Status(models.TextChoices):
+        CHOSEN = "chosen"
+        UNSURE = "unsure", "Below the threshold"
+        OUTVOTED = "outvoted"
+        DUPLICATE = "duplicate"
+        REJECTED = "rejected"
+        UNSUPPORTED = "unsupported", "No evidence left"
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="fills", db_index=False)
+    query = models.ForeignKey(Query, models.CASCADE, related_name="fills", db_index=False)
+    slot = models.CharField(max_length=60)
+    key = models.CharField(max_length=MAX_KEY_LENGTH)
+    key_version = models.PositiveSmallIntegerField(default=0)
+    value = models.TextField()
+    first_run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="new_fills", db_index=False)
+    by_hand = models.BooleanField(default=False)
+    redundant = models.BooleanField(default=False)  # The reference KB already holds it.
+
+    # Set by voting.
+    status = models.CharField(max_length=12, choices=Status, default=Status.UNSUPPORTED)
+    confidence = models.FloatField(default=0)
+    best_response = models.ForeignKey(
+        "Response", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
+    response_count = models.PositiveIntegerField(default=0)
+    pipelines = ArrayField(models.CharField(max_length=100), default=list)
+
+    # Kept in step with the judgments.
+    verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
+    rejected_evidence = models.JSONField(default=list, blank=True)  # [document pk, evidence start, evidence end]
+
+    class Meta:
+        # Rescoring rewrites every index of this table, so each one must earn its place.
+        indexes = [
+            models.Index(fields=["collection", "-confidence", "-id"], name="fills_ranked"),
+            models.Index(fields=["collection", "slot", "-confidence", "-id"], name="fills_ranked_by_slot"),
+            models.Index(
+                fields=["collection", "verdict", "-confidence", "-id"],
+                condition=~models.Q(verdict=""),
+                name="fills_judged",
+            ),
+        ]
+        constraints = [models.UniqueConstraint(fields=["query", "slot", "key"], name="one_fill_a_value")]
+
+    def __str__(self) -> str:
+        return f"{self.query}, {self.slot_label}: {self.value}"
+
+    @property
+    def slot_label(self) -> str:
+        return SLOTS[self.slot].label
+
+
+class Response(models.Model):
+    """One pipeline's proposal of a fill, with its evidence. Offsets count code points, end exclusive."""
+
+    fill = models.ForeignKey(Fill, models.CASCADE, related_name="responses")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+", db_index=False)
+    value = models.TextField()
+    value_start = models.PositiveIntegerField()
+    value_end = models.PositiveIntegerField()
+    entity_start = models.PositiveIntegerField()
+    entity_end = models.PositiveIntegerField()
+    evidence_start = models.PositiveIntegerField()
+    evidence_end = models.PositiveIntegerField()
+    pipeline = models.CharField(max_length=100)
+    imported = models.BooleanField(default=False)  # From someone else's extractor: runs never replace it.
+    score = models.FloatField(default=1)
+    features = models.JSONField(default=dict)
+    confidence = models.FloatField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.pipeline}: {self.value}"
+
+    @property
+    def value_span(self) -> Span:
+        """Empty when an imported value is not in its document."""
+        return Span(self.value_start, self.value_end)
+
+    @property
+    def entity_span(self) -> Span:
+        return Span(self.entity_start, self.entity_end)
+
+    @property
+    def evidence_span(self) -> Span:
+        return Span(self.evidence_start, self.evidence_end)
