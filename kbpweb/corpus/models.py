@@ -72,6 +72,7 @@ class Document(models.Model):
     date = models.DateField(null=True, blank=True)
     url = models.TextField(blank=True)
     genre = models.CharField(max_length=20, blank=True)
+    raw_offsets = models.JSONField(default=list, blank=True)  # See extraction.formats.offsets.
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -92,8 +93,7 @@ class Document(models.Model):
 class IndexRow(models.Model):
     """The terms of a current document, or of part of one that is too long for one tsvector."""
 
-    # Rows are written and removed only with their document, and checking the keys would slow imports.
-    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+", db_constraint=False, db_index=False)
+    # Rows are written and removed only with their document, and checking the key would slow imports.
     document = models.ForeignKey(Document, models.CASCADE, related_name="index_rows", db_constraint=False)
     terms = SearchVectorField()
 

@@ -1,0 +1,110 @@
+"""Storing documents. Importing again adds only what is new, and changed text becomes a new version."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import orjson
+from django.db import transaction
+from django.utils import timezone
+
+from extraction import records
+from kbpweb.corpus.bulk import Lock, copy_rows, lock, reserve_ids
+from kbpweb.corpus.index import index_documents, settle_index
+from kbpweb.corpus.models import Collection, Document, IndexRow
+
+_DETAILS = ("title", "date", "url", "genre")
+_BATCH_DOCUMENTS = 1_000
+_BATCH_CHARACTERS = 10_000_000
+
+
+@dataclass
+class Stored:
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} already here"
+
+
+@transaction.atomic
+def store_documents(collection: Collection, documents: Iterable[records.Document]) -> Stored:
+    """Store and index all the documents, or none if reading them raises."""
+    lock(Lock.DOCUMENTS, collection.pk)
+    stored = Stored()
+    for batch in _batches(documents):
+        _store_batch(collection, batch, stored)
+    settle_index()
+    return stored
+
+
+def _batches(documents: Iterable[records.Document]) -> Iterator[dict[str, records.Document]]:
+    batch: dict[str, records.Document] = {}
+    characters = 0
+    for document in documents:
+        if document.id in batch or len(batch) == _BATCH_DOCUMENTS or characters > _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = {}, 0
+        batch[document.id] = document
+        characters += len(document.text)
+    yield batch
+
+
+def _store_batch(collection: Collection, batch: dict[str, records.Document], stored: Stored) -> None:
+    versions = collection.documents.filter(external_id__in=batch).defer("text", "raw_offsets")
+    known = {(row.external_id, row.digest): row for row in versions}
+    current = {row.external_id: row.pk for row in known.values() if row.is_current}
+    new: list[tuple[records.Document, str]] = []
+    edited, superseded, restored = [], [], []
+    for document in batch.values():
+        digest = hashlib.sha256(document.text.encode() + _raw_offsets(document)).hexdigest()
+        row = known.get((document.id, digest))
+        if document.id in current and not (row and row.is_current):
+            superseded.append(current[document.id])
+        if row is None:
+            new.append((document, digest))
+        elif _take_details(row, document) or not row.is_current:
+            # Text that comes back is its old version again, which judgments of evidence name.
+            if not row.is_current:
+                restored.append((row.pk, document.text))
+            row.is_current = True
+            edited.append(row)
+
+    Document.objects.filter(pk__in=superseded).update(is_current=False)
+    IndexRow.objects.filter(document__in=superseded).delete()
+    Document.objects.bulk_update(edited, ["is_current", *_DETAILS])
+    index_documents(collection, restored + _insert(collection, new))
+
+    added = len(batch) - len(current)
+    unchanged = len(batch) - len(new) - len(edited)
+    stored.added += added
+    stored.unchanged += unchanged
+    stored.updated += len(batch) - added - unchanged
+
+
+def _take_details(row: Document, document: records.Document) -> bool:
+    """Copy the details that the source gives, and say whether any is new."""
+    changes = {name: value for name in _DETAILS if (value := getattr(document, name)) and value != getattr(row, name)}
+    for name, value in changes.items():
+        setattr(row, name, value)
+    return bool(changes)
+
+
+def _insert(collection: Collection, new: list[tuple[records.Document, str]]) -> list[tuple[int, str]]:
+    keys = reserve_ids(Document, len(new))
+    now = timezone.now()
+    copy_rows(
+        Document,
+        f"id, collection_id, is_current, created_at, external_id, text, digest, raw_offsets, {', '.join(_DETAILS)}",
+        (
+            (key, collection.pk, True, now, document.id, document.text, digest, _raw_offsets(document).decode())
+            + tuple(getattr(document, name) for name in _DETAILS)
+            for key, (document, digest) in zip(keys, new, strict=True)
+        ),
+    )
+    return [(key, document.text) for key, (document, _) in zip(keys, new, strict=True)]
+
+
+def _raw_offsets(document: records.Document) -> bytes:
+    return orjson.dumps(getattr(document, "raw_offsets", ()))

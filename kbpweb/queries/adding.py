@@ -1,0 +1,74 @@
+"""Adding queries. A list is stored whole or not at all, and adding it again changes nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from extraction import records
+from extraction.errors import InputError
+from extraction.formats.queries import default_query_id
+from kbpweb.corpus.bulk import Lock, lock
+from kbpweb.corpus.documents import Stored
+from kbpweb.corpus.models import Collection
+from kbpweb.queries.models import Query
+
+_DETAILS = ("aliases", "source_id", "source_start", "source_end", "node_id", "ignore")
+
+
+@dataclass
+class Plan:
+    """What adding a list would do. None of its rows is saved yet."""
+
+    added: list[Query] = field(default_factory=list)
+    updated: list[Query] = field(default_factory=list)
+    unchanged: list[Query] = field(default_factory=list)
+
+    def counts(self) -> Stored:
+        return Stored(len(self.added), len(self.updated), len(self.unchanged))
+
+
+@transaction.atomic
+def add_queries(collection: Collection, queries: Sequence[records.Query], source: str = "Queries") -> Stored:
+    lock(Lock.QUERIES, collection.pk)
+    plan = plan_queries(collection, queries, source)
+    Query.objects.bulk_create(plan.added, batch_size=2_000)
+    Query.objects.bulk_update(sorted(plan.updated, key=lambda query: query.pk), _DETAILS, batch_size=200)
+    return plan.counts()
+
+
+def plan_queries(collection: Collection, queries: Sequence[records.Query], source: str = "Queries") -> Plan:
+    existing = list(collection.queries.order_by("-pk"))
+    by_id = {row.external_id: row for row in existing}
+    # A name given without an id is the query that has that name, whatever its id.
+    by_name = {default_query_id(row.name, row.record().type).casefold(): row for row in existing}
+    plan = Plan()
+    for query in queries:
+        made_up = default_query_id(query.name, query.type)
+        external_id = query.id or made_up
+        row = by_id.get(external_id) or (by_name.get(made_up.casefold()) if external_id == made_up else None)
+        if row is None:
+            row = Query(collection=collection, external_id=external_id, name=query.name, type=query.type.value)
+            by_id[external_id] = by_name[made_up.casefold()] = row
+            _take_details(row, query)
+            plan.added.append(row)
+        elif row.type != query.type or row.name.casefold() != query.name.casefold():
+            # Renaming it would hand one entity's fills and judgments to another.
+            raise InputError(
+                source, f"the id “{external_id}” of {query.name} ({query.type}) belongs to {row.name} ({row.type})"
+            )
+        else:
+            (plan.updated if _take_details(row, query) and row.pk else plan.unchanged).append(row)
+    return plan
+
+
+def _take_details(row: Query, query: records.Query) -> bool:
+    """Copy the details that the source gives, and say whether any is new. Aliases are only ever added."""
+    before = row.record()
+    row.aliases = list(dict.fromkeys([*row.aliases, *query.aliases]))
+    row.node_id = query.node_id or row.node_id
+    row.ignore = sorted(query.ignore) or row.ignore
+    if query.document_id:
+        row.source_id = query.document_id
+        row.source_start, row.source_end = query.span or (None, None)
+    return row.record() != before
