@@ -35,7 +35,7 @@ def rewrite(raw: str, pattern: re.Pattern[str], replace: Callable[[re.Match[str]
 
 def to_raw(offsets: OffsetMap, span: Span) -> Span:
     """Return where a span of the text lies in the raw document."""
-    if not offsets:
+    if not offsets or span.start == span.end:
         return span
     start, raw_start, raw_end = offsets[max(0, bisect_right(offsets, span.start, key=itemgetter(0)) - 1)]
     first = min(raw_start + span.start - start, raw_end - 1)
