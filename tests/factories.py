@@ -57,11 +57,12 @@ def make_fill(query, slot="per:title", value="chemist", confidence=0.8, *, evide
     return fill
 
 
-def make_response(fill, document=None, pipeline="token_patterns", confidence=0.8, **fields):
+def make_response(fill, document=None, pipeline="token-patterns", confidence=0.8, **fields):
     """Support a fill with the whole of a document, and keep the fill's summary in step without voting."""
     name = fill.query.name
     document = document or make_document(fill.collection, f"{name} is linked with {fill.value}.")
     defaults = {"value": fill.value, "evidence_start": 0, "evidence_end": len(document.text)}
+    defaults["evidence"] = document.text
     for part, words in ("entity", name), ("value", fill.value):
         start = document.text.find(words)
         defaults[f"{part}_start"], defaults[f"{part}_end"] = (start, start + len(words)) if start >= 0 else (0, 0)

@@ -25,6 +25,12 @@ _SEARCH = f"""
             FROM {IndexRow._meta.db_table} WHERE terms @@ search)
     FROM unnest(%s::tsquery[]) WITH ORDINALITY AS searches (search, position) ORDER BY position
 """
+_BEST = f"""
+    SELECT external_id FROM {Document._meta.db_table} JOIN (
+        SELECT document_id, sum(ts_rank(terms, %(search)s::tsquery)) AS rank FROM {IndexRow._meta.db_table}
+        WHERE terms @@ %(search)s::tsquery GROUP BY document_id ORDER BY rank DESC, document_id DESC LIMIT %(limit)s
+    ) best ON id = document_id
+"""
 
 
 class PostgresIndex:
@@ -49,6 +55,12 @@ class PostgresIndex:
 
     def count(self, searches: Sequence[Search]) -> list[int]:
         return [len(keys) for keys in self._matches(searches)]
+
+    def best(self, group: AnyOf, limit: int) -> list[str]:
+        """Return the ids of the documents that hold these phrases most often, the latest imported first in a tie."""
+        with connection.cursor() as cursor:
+            cursor.execute(_BEST, {"search": _tsquery(self._collection, group), "limit": limit})
+            return [row[0] for row in cursor.fetchall()]
 
     def _matches(self, searches: Sequence[Search]) -> Iterator[np.ndarray]:
         # Groups meet here and not in SQL, because a long document has several rows.

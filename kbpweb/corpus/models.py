@@ -26,6 +26,7 @@ class Collection(models.Model):
     name = models.CharField(max_length=200)
     description = models.TextField(blank=True)
     system = models.CharField(max_length=100, default="default", editable=False)  # Of the latest run.
+    ranking = models.PositiveIntegerField(default=0, editable=False)  # Goes up whenever confidences change.
     created_at = models.DateTimeField(auto_now_add=True)
 
     role: Role  # Of the user who asked for it through `access.collection_for`.
@@ -108,6 +109,7 @@ class Parse(models.Model):
     """A document's cached analysis by one version of the parser."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="parses", db_index=False)
+    digest = models.CharField(max_length=64, db_index=True)  # The same text elsewhere shares the parse.
     version = models.CharField(max_length=200)
     data = models.BinaryField()
 

@@ -9,6 +9,7 @@ from kbpweb.corpus.models import Collection, Document
 from kbpweb.queries.models import Query
 
 MAX_KEY_LENGTH = 500
+MANUAL = "manual"  # In place of a pipeline's name, on evidence that a reviewer selected. Runs leave it alone.
 
 
 class Run(models.Model):
@@ -53,18 +54,43 @@ class Run(models.Model):
         return self.state in self.ACTIVE
 
 
+class Batch(models.Model):
+    """Documents that a run has yet to read, few enough for one job."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="batches")
+    work = models.JSONField()  # planning.Task rows.
+    is_queued = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{len(self.work)} documents of {self.run}"
+
+
 class Reading(models.Model):
-    """A note that a document was read for a query, which spares later runs the work."""
+    """What a system found in a document for a query, before corpus features. It spares later runs the work."""
+
+    IMPORTED = ""  # In place of a system's name, for the responses of other people's extractors.
 
     query = models.ForeignKey(Query, models.CASCADE, related_name="readings", db_index=False)
-    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+", db_index=False)
+    system = models.CharField(max_length=100)
     signature = models.CharField(max_length=64)  # Of all else that decides the responses.
+    responses = models.JSONField(default=list)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["query", "document"], name="one_reading_a_pair")]
+        constraints = [models.UniqueConstraint(fields=["query", "system", "document"], name="one_reading_a_pair")]
 
     def __str__(self) -> str:
         return f"Document {self.document_id} read for query {self.query_id}"
+
+
+class Combination(models.Model):
+    """What a query's responses were last built from, so that a run can skip the query if none of it changed."""
+
+    query = models.OneToOneField(Query, models.CASCADE, primary_key=True, related_name="+")
+    signature = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"Responses of query {self.query_id}"
 
 
 class ModelVersion(models.Model):
@@ -94,6 +120,7 @@ class Verdict(models.TextChoices):
     WRONG = "wrong"
     INEXACT = "inexact"
     UNSURE = "unsure"
+    DISPUTED = "disputed"
 
 
 class Fill(models.Model):
@@ -135,11 +162,7 @@ class Fill(models.Model):
         indexes = [
             models.Index(fields=["collection", "-confidence", "-id"], name="fills_ranked"),
             models.Index(fields=["collection", "slot", "-confidence", "-id"], name="fills_ranked_by_slot"),
-            models.Index(
-                fields=["collection", "verdict", "-confidence", "-id"],
-                condition=~models.Q(verdict=""),
-                name="fills_judged",
-            ),
+            models.Index(fields=["collection", "verdict", "-confidence", "-id"], name="fills_ranked_by_verdict"),
         ]
         constraints = [models.UniqueConstraint(fields=["query", "slot", "key"], name="one_fill_a_value")]
 
@@ -163,8 +186,9 @@ class Response(models.Model):
     entity_end = models.PositiveIntegerField()
     evidence_start = models.PositiveIntegerField()
     evidence_end = models.PositiveIntegerField()
+    evidence = models.TextField(default="")  # That span's text, so that lists never read documents.
     pipeline = models.CharField(max_length=100)
-    imported = models.BooleanField(default=False)  # From someone else's extractor: runs never replace it.
+    imported = models.BooleanField(default=False)  # From someone else's extractor.
     score = models.FloatField(default=1)
     features = models.JSONField(default=dict)
     confidence = models.FloatField(default=0)

@@ -9,6 +9,7 @@ from typing import Any
 
 import orjson
 from django.db import connection, transaction
+from django.db.models import F
 
 from extraction.confidence.model import FEATURE_VERSION, ConfidenceModel
 from extraction.systems import SYSTEMS, shipped_model
@@ -16,7 +17,7 @@ from extraction.voting import Ballot, Rule, vote
 from kbpweb.corpus.bulk import batched, update_rows
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.models import Query
-from kbpweb.runs.models import Fill, ModelVersion, Response, Verdict
+from kbpweb.runs.models import MANUAL, Fill, ModelVersion, Response, Verdict
 
 QUERIES_AT_ONCE = 100
 _OUTCOME = {
@@ -61,6 +62,12 @@ def rescore(collection: Collection) -> None:
             fills = _fills(query_ids)
             responses = _rescored(fills, model)
             _vote(fills, responses, SYSTEMS[collection.system].voting, model.tau, model.eta)
+    note_new_ranking(collection)
+
+
+def note_new_ranking(collection: Collection) -> None:
+    # After the commit, so that no transaction holds the collection's row while it waits for queries.
+    transaction.on_commit(lambda: Collection.objects.filter(pk=collection.pk).update(ranking=F("ranking") + 1))
 
 
 def revote(query: Query, slot: str | None = None) -> None:
@@ -116,7 +123,7 @@ def _responses(fills: list[Any], columns: Sequence[str]) -> list[tuple[Any, ...]
 def _rescored(fills: list[Any], model: ConfidenceModel) -> list[_Response]:
     rows = _responses(fills, [*_Response._fields, "features"])
     confidences = model.score([orjson.loads(row[-1]) for row in rows]).tolist()
-    pairs = list(zip(rows, confidences, strict=True))
+    pairs = [(row, row[2] if row[4] == MANUAL else new) for row, new in zip(rows, confidences, strict=True)]
     update_rows(Response, {"confidence": "float8"}, [(row[0], new) for row, new in pairs if new != row[2]])
     return [_Response(*row[:2], new, *row[3:-1]) for row, new in pairs]
 

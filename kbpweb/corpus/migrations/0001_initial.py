@@ -20,6 +20,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=200)),
                 ("description", models.TextField(blank=True)),
                 ("system", models.CharField(default="default", editable=False, max_length=100)),
+                ("ranking", models.PositiveIntegerField(default=0, editable=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
             options={
@@ -38,6 +39,7 @@ class Migration(migrations.Migration):
                 ("date", models.DateField(blank=True, null=True)),
                 ("url", models.TextField(blank=True)),
                 ("genre", models.CharField(blank=True, max_length=20)),
+                ("raw_offsets", models.JSONField(blank=True, default=list)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "collection",
@@ -55,16 +57,6 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("terms", django.contrib.postgres.search.SearchVectorField()),
-                (
-                    "collection",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="corpus.collection",
-                    ),
-                ),
                 (
                     "document",
                     models.ForeignKey(
@@ -106,6 +98,7 @@ class Migration(migrations.Migration):
             name="Parse",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.CharField(db_index=True, max_length=64)),
                 ("version", models.CharField(max_length=200)),
                 ("data", models.BinaryField()),
                 (

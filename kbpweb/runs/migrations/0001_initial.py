@@ -15,6 +15,22 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Combination",
+            fields=[
+                (
+                    "query",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="queries.query",
+                    ),
+                ),
+                ("signature", models.CharField(max_length=64)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Fill",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -56,6 +72,7 @@ class Migration(migrations.Migration):
                             ("wrong", "Wrong"),
                             ("inexact", "Inexact"),
                             ("unsure", "Unsure"),
+                            ("disputed", "Disputed"),
                         ],
                         max_length=10,
                     ),
@@ -92,6 +109,7 @@ class Migration(migrations.Migration):
                 ("entity_end", models.PositiveIntegerField()),
                 ("evidence_start", models.PositiveIntegerField()),
                 ("evidence_end", models.PositiveIntegerField()),
+                ("evidence", models.TextField(default="")),
                 ("pipeline", models.CharField(max_length=100)),
                 ("imported", models.BooleanField(default=False)),
                 ("score", models.FloatField(default=1)),
@@ -193,6 +211,20 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Batch",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("work", models.JSONField()),
+                ("is_queued", models.BooleanField(default=False)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="runs.run"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ModelVersion",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -224,11 +256,16 @@ class Migration(migrations.Migration):
             name="Reading",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("system", models.CharField(max_length=100)),
                 ("signature", models.CharField(max_length=64)),
+                ("responses", models.JSONField(default=list)),
                 (
                     "document",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpus.document"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="corpus.document",
                     ),
                 ),
                 (
@@ -242,7 +279,9 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "constraints": [models.UniqueConstraint(fields=("query", "document"), name="one_reading_a_pair")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("query", "system", "document"), name="one_reading_a_pair")
+                ],
             },
         ),
         migrations.AddIndex(
@@ -255,11 +294,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="fill",
-            index=models.Index(
-                condition=models.Q(("verdict", ""), _negated=True),
-                fields=["collection", "verdict", "-confidence", "-id"],
-                name="fills_judged",
-            ),
+            index=models.Index(fields=["collection", "verdict", "-confidence", "-id"], name="fills_ranked_by_verdict"),
         ),
         migrations.AddConstraint(
             model_name="fill",

@@ -1,0 +1,100 @@
+"""From readings to fills: corpus features, confidence and voting.
+
+A query's responses and votes are replaced in one transaction, so reviewers never see half a run.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import orjson
+from django.db import transaction
+from django.db.models import Count, Sum
+
+from extraction import records
+from extraction.confidence.corpus_features import add_corpus_features
+from extraction.records import Span
+from kbpweb.corpus.bulk import batched, copy_rows
+from kbpweb.corpus.index import PostgresIndex
+from kbpweb.corpus.models import Collection
+from kbpweb.queries.models import Namesake, Query
+from kbpweb.runs.fills import fill_ids, mark_redundant
+from kbpweb.runs.models import MANUAL, Combination, Reading, Response, Run
+from kbpweb.runs.scoring import live_model, lock_queries, note_new_ranking, revote_queries
+from kbpweb.runs.signatures import signature
+
+_QUERIES_AT_ONCE = 50
+_SPANS = ("value_span", "entity_span", "evidence_span")
+_COLUMNS = (
+    "fill_id, confidence, document_id, evidence, imported, value, pipeline, score, features, "
+    "value_start, value_end, entity_start, entity_end, evidence_start, evidence_end"
+)
+
+
+def stored_form(response: records.Response, text: str) -> dict[str, Any]:
+    """Return a response as a reading keeps it."""
+    spans = {name: list(getattr(response, name)) for name in _SPANS}
+    features = {name: float(value) for name, value in response.features.items()}
+    evidence = response.evidence_span.cut(text)
+    return vars(response) | spans | {"score": float(response.score), "features": features, "evidence": evidence}
+
+
+def combine(collection: Collection, query_ids: Sequence[int], run: Run | None = None) -> None:
+    """Bring the fills of these queries up to date with their readings."""
+    index = PostgresIndex(collection)
+    corpus = collection.documents.filter(is_current=True).aggregate(Count("pk"), Sum("pk"))
+    for batch in batched(sorted(query_ids), _QUERIES_AT_ONCE):
+        with transaction.atomic():
+            lock_queries(batch)
+            collection.refresh_from_db(fields=["system"])
+            queries = list(collection.queries.filter(pk__in=batch).order_by("pk"))
+            if outdated := _claim_outdated(collection, queries, corpus):
+                _replace_responses(collection, outdated, index, run)
+            mark_redundant(queries)
+    note_new_ranking(collection)
+
+
+def _readings(collection: Collection, queries: Sequence[Query], *columns: str) -> Iterator[tuple[Any, ...]]:
+    """Yield (query, document id, *columns) of the readings that count."""
+    namesakes = set(Namesake.objects.filter(query__in=queries).values_list("query", "document__external_id"))
+    readings = Reading.objects.filter(query__in=queries, system__in=[collection.system, Reading.IMPORTED])
+    rows = readings.order_by("query", "document", "system").values_list("query", "document__external_id", *columns)
+    return (row for row in rows if row[:2] not in namesakes)
+
+
+def _claim_outdated(collection: Collection, queries: list[Query], corpus: object) -> list[Query]:
+    sources = defaultdict(list)
+    for query_id, *source in _readings(collection, queries, "signature"):
+        sources[query_id].append(source)
+    wanted = {query.pk: signature(collection.system, corpus, sources[query.pk]) for query in queries}
+    built = dict(Combination.objects.filter(query__in=queries).values_list("query", "signature"))
+    outdated = [query for query in queries if built.get(query.pk) != wanted[query.pk]]
+    Combination.objects.bulk_create(
+        [Combination(query=query, signature=wanted[query.pk]) for query in outdated],
+        update_conflicts=True,
+        unique_fields=["query"],
+        update_fields=["signature"],
+    )
+    return outdated
+
+
+def _replace_responses(collection: Collection, queries: list[Query], index: PostgresIndex, run: Run | None) -> None:
+    responses, places, values = [], [], []
+    for query_id, _, document_id, system, found in _readings(collection, queries, "document", "system", "responses"):
+        for stored in found:
+            places.append((document_id, stored.pop("evidence"), system == Reading.IMPORTED))
+            values.append((query_id, stored["slot"], stored["value"]))
+            responses.append(records.Response(**stored | {name: Span(*stored[name]) for name in _SPANS}))
+    add_corpus_features(responses, [query.record() for query in queries], index)
+    confidences = live_model(collection).score([response.features for response in responses]).tolist()
+
+    Response.objects.filter(fill__query__in=queries).exclude(pipeline=MANUAL).delete()
+    rows = zip(fill_ids(collection, values, run), confidences, places, responses, strict=True)
+    copy_rows(Response, _COLUMNS, ((fill, p, *place, *_columns(response)) for fill, p, place, response in rows))
+    revote_queries(collection.pk, [query.pk for query in queries])
+
+
+def _columns(response: records.Response) -> tuple[Any, ...]:
+    features = orjson.dumps(response.features, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    spans = (*response.value_span, *response.entity_span, *response.evidence_span)
+    return response.value, response.pipeline, response.score, features, *spans
