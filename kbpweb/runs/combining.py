@@ -13,7 +13,6 @@ from django.db.models import Count, Sum
 
 from extraction import records
 from extraction.confidence.corpus_features import add_corpus_features
-from extraction.records import Span
 from kbpweb.corpus.bulk import batched, copy_rows
 from kbpweb.corpus.index import PostgresIndex
 from kbpweb.corpus.models import Collection
@@ -22,21 +21,13 @@ from kbpweb.runs.fills import fill_ids, mark_redundant
 from kbpweb.runs.models import MANUAL, Combination, Reading, Response, Run
 from kbpweb.runs.scoring import live_model, lock_queries, note_new_ranking, revote_queries
 from kbpweb.runs.signatures import signature
+from kbpweb.runs.stored import from_stored
 
 _QUERIES_AT_ONCE = 50
-_SPANS = ("value_span", "entity_span", "evidence_span")
 _COLUMNS = (
     "fill_id, confidence, document_id, evidence, imported, value, pipeline, score, features, "
     "value_start, value_end, entity_start, entity_end, evidence_start, evidence_end"
 )
-
-
-def stored_form(response: records.Response, text: str) -> dict[str, Any]:
-    """Return a response as a reading keeps it."""
-    spans = {name: list(getattr(response, name)) for name in _SPANS}
-    features = {name: float(value) for name, value in response.features.items()}
-    evidence = response.evidence_span.cut(text)
-    return vars(response) | spans | {"score": float(response.score), "features": features, "evidence": evidence}
 
 
 def combine(collection: Collection, query_ids: Sequence[int], run: Run | None = None) -> None:
@@ -82,9 +73,9 @@ def _replace_responses(collection: Collection, queries: list[Query], index: Post
     responses, places, values = [], [], []
     for query_id, _, document_id, system, found in _readings(collection, queries, "document", "system", "responses"):
         for stored in found:
-            places.append((document_id, stored.pop("evidence"), system == Reading.IMPORTED))
+            places.append((document_id, stored["evidence"], system == Reading.IMPORTED))
             values.append((query_id, stored["slot"], stored["value"]))
-            responses.append(records.Response(**stored | {name: Span(*stored[name]) for name in _SPANS}))
+            responses.append(from_stored(stored))
     add_corpus_features(responses, [query.record() for query in queries], index)
     confidences = live_model(collection).score([response.features for response in responses]).tolist()
 

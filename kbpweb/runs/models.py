@@ -53,12 +53,16 @@ class Run(models.Model):
     def is_active(self) -> bool:
         return self.state in self.ACTIVE
 
+    def queries(self) -> models.QuerySet[Query]:
+        queries = Query.objects.filter(collection=self.collection_id).order_by("pk")
+        return queries if self.query_ids is None else queries.filter(pk__in=self.query_ids)
+
 
 class Batch(models.Model):
     """Documents that a run has yet to read, few enough for one job."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="batches")
-    work = models.JSONField()  # planning.Task rows.
+    work = models.JSONField()  # reading.Task rows.
     is_queued = models.BooleanField(default=False)
 
     def __str__(self) -> str:
@@ -208,3 +212,30 @@ class Response(models.Model):
     @property
     def evidence_span(self) -> Span:
         return Span(self.evidence_start, self.evidence_end)
+
+
+class ImportedResponse(models.Model):
+    """A response from someone else's extractor, placed in its document. Runs give it features and a fill."""
+
+    query = models.ForeignKey(Query, models.CASCADE, related_name="imported_responses")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    pipeline = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64)
+    response = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"{self.pipeline}: {self.response['value']}"
+
+
+class Learned(models.Model):
+    """The patterns and weights that the learned pipelines took from a collection's known facts."""
+
+    collection = models.OneToOneField(Collection, models.CASCADE, primary_key=True, related_name="+")
+    data = models.JSONField()
+    signature = models.CharField(max_length=64)
+    fact_count = models.PositiveIntegerField()
+    document_count = models.PositiveIntegerField()
+    updated_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"Learned from {self.fact_count} facts"

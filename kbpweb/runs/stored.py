@@ -1,0 +1,21 @@
+"""A response as JSON."""
+
+from typing import Any
+
+from extraction.records import Response, Span
+
+_SPANS = ("value_span", "entity_span", "evidence_span")
+
+
+def to_stored(response: Response, text: str) -> dict[str, Any]:
+    """The result also holds the words of the evidence, cut from the document's `text`."""
+    spans = {name: list(getattr(response, name)) for name in _SPANS}
+    features = {name: float(value) for name, value in response.features.items()}
+    evidence = response.evidence_span.cut(text)
+    return vars(response) | spans | {"score": float(response.score), "features": features, "evidence": evidence}
+
+
+def from_stored(stored: dict[str, Any]) -> Response:
+    fields = stored | {name: Span(*stored[name]) for name in _SPANS}
+    del fields["evidence"]
+    return Response(**fields)
