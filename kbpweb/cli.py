@@ -1,0 +1,66 @@
+"""The `kbp` command, and manage.py. Each subcommand is the `command` of one module in kbpweb.commands."""
+
+import os
+import pkgutil
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+
+import click
+import django
+from django.conf import settings
+from django.core.management import execute_from_command_line
+
+from extraction.errors import InputError
+from kbpweb import commands, services
+from kbpweb.local.errors import ServiceError
+from kbpweb.local.supervisor import Supervisor
+
+
+class Subcommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = pkgutil.iter_modules(commands.__path__)
+        return sorted(module.name.replace("_", "-") for module in modules if not module.name.startswith("_"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        django.setup()
+        return import_module(f"{commands.__name__}.{cmd_name.replace('-', '_')}").command
+
+
+@click.group(cls=Subcommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="kbpweb")
+def kbp() -> None:
+    """Turn documents and a list of people and organisations into a reviewed knowledge base."""
+
+
+@contextmanager
+def _command_line() -> Iterator[None]:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "kbpweb.settings"
+    # Also where a script started us in the background, with Ctrl-C ignored.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    try:
+        yield
+    except (InputError, ServiceError) as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        if error.filename is None:
+            raise
+        sys.exit(f"Error: {error.filename}: {error.strerror}")
+
+
+def main() -> None:
+    with _command_line():
+        kbp()
+
+
+def manage() -> None:
+    """Run one of Django's commands with the database and the broker up."""
+    with _command_line(), Supervisor(settings.HOME) as supervisor:
+        services.use_database(supervisor)
+        services.use_broker(supervisor)
+        execute_from_command_line()

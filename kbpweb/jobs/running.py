@@ -1,0 +1,71 @@
+"""Running a job to its end once, however often its id is delivered and whatever is killed on the way."""
+
+import logging
+from contextlib import nullcontext
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from extraction.errors import InputError
+from kbpweb.jobs.broker import messages_waiting, send
+from kbpweb.jobs.locks import JOBS, advisory_lock
+from kbpweb.jobs.models import Job
+from kbpweb.jobs.queue import Handler, handlers
+
+MAX_ATTEMPTS = 3
+CRASHED = "The worker was killed, or ran out of memory, while it worked on this."
+
+logger = logging.getLogger(__name__)
+
+
+def run_job(job_id: int) -> None:
+    with advisory_lock(JOBS, job_id) as held:
+        job = Job.objects.filter(pk=job_id, finished_at=None).first() if held else None
+        if job is None:
+            return
+        handler = handlers().get(job.kind)
+        if handler is None:
+            _finish(job, Job.State.FAILED, f"This version has no job of the kind {job.kind!r}.")
+            return
+        locking_connection = connection.connection
+        while job.attempts < MAX_ATTEMPTS:
+            # Counted before the work, so that a job which kills its process is not tried for ever.
+            job.state, job.attempts, job.error = Job.State.RUNNING, job.attempts + 1, ""
+            job.save(update_fields=["state", "attempts", "error"])
+            try:
+                with transaction.atomic() if handler.atomic else nullcontext():
+                    handler.work(job, **job.arguments)
+                    _finish(job, Job.State.DONE)
+                return
+            except InputError as error:
+                job.error = str(error)
+                break
+            except Exception as error:
+                logger.exception("Job %s failed on attempt %d", job, job.attempts)
+                if connection.connection is not locking_connection:
+                    return  # The lock went with the connection. `resend_unfinished` brings the job back.
+                job.error = f"{type(error).__name__}: {error}"
+        _fail(job, handler)
+
+
+def _fail(job: Job, handler: Handler) -> None:
+    with transaction.atomic():
+        _finish(job, Job.State.FAILED, job.error or CRASHED)
+        if handler.on_failure:
+            try:
+                with transaction.atomic():
+                    handler.on_failure(job, **job.arguments)
+            except Exception:
+                logger.exception("The failure of job %s could not be recorded by its app", job)
+
+
+def _finish(job: Job, state: Job.State, error: str = "") -> None:
+    storable = error.replace("\0", "").encode(errors="replace").decode()
+    job.state, job.error, job.finished_at = state, storable, timezone.now()
+    job.save(update_fields=["state", "error", "finished_at"])
+
+
+def resend_unfinished() -> None:
+    """Recover jobs whose message was lost with the broker or a worker. A message too many does no harm."""
+    if messages_waiting() == 0:
+        send(Job.objects.filter(finished_at=None).order_by("pk").values_list("pk", flat=True))

@@ -1,0 +1,1 @@
+"""PostgreSQL, Valkey and the spaCy model for someone who has none of their own. Nothing here imports Django."""
