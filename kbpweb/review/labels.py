@@ -8,9 +8,8 @@ from django.db.models import Q
 from extraction.confidence.fitting import Example
 from extraction.records import Features
 from kbpweb.corpus.models import Collection
-from kbpweb.runs.models import Response, Verdict
+from kbpweb.runs.models import MANUAL, Response, Verdict
 
-MANUAL = "manual"  # In place of a pipeline's name, on evidence that a reviewer selected.
 IS_CORRECT: dict[str, bool] = {Verdict.CORRECT: True, Verdict.WRONG: False, Verdict.INEXACT: False}
 
 

@@ -1,0 +1,90 @@
+"""The filters of the review list. They live in the URL."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from extraction.slots import SLOTS
+from kbpweb.corpus.models import Collection
+from kbpweb.review.models import Judgment
+from kbpweb.runs.models import Fill, Run, Verdict
+
+LARGEST_ID = 2**63 - 1
+OPEN = Q(verdict="") & ~Q(status__in=[Fill.Status.DUPLICATE, Fill.Status.REJECTED, Fill.Status.UNSUPPORTED])
+SLOT_GROUPS = [
+    (group, [(name, slot.label) for name, slot in SLOTS.items() if name.startswith(prefix)])
+    for prefix, group in (("per", "Person"), ("org", "Organisation"))
+]
+_VERDICTS = {
+    "": ("To judge", OPEN),
+    "any": ("Everything", ~Q(verdict="", status=Fill.Status.UNSUPPORTED)),
+    "judged": ("Judged", ~Q(verdict="")),
+    **{verdict.value: (verdict.label, Q(verdict=verdict)) for verdict in Verdict},
+}
+VERDICT_CHOICES = [(name, label) for name, (label, _) in _VERDICTS.items()]
+
+
+class FillFilter(forms.Form):
+    entity = forms.CharField(required=False, max_length=300)
+    value = forms.CharField(required=False, max_length=300)
+    query = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
+    slot = forms.ChoiceField(required=False, choices=SLOT_GROUPS)
+    verdict = forms.ChoiceField(required=False, choices=VERDICT_CHOICES)
+    least = forms.FloatField(label="Confidence from", required=False, min_value=0, max_value=100)
+    most = forms.FloatField(label="Confidence up to", required=False, min_value=0, max_value=100)
+    pipeline = forms.CharField(required=False, max_length=100)
+    reviewer = forms.CharField(required=False, max_length=150)
+    new = forms.BooleanField(required=False)
+    unknown = forms.BooleanField(required=False)
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if value or value == 0 and value is not False}
+
+    @property
+    def asks_for_open(self) -> bool:
+        # A fill that someone has judged is not open, so naming a reviewer asks for judged ones.
+        return not self.chosen.keys() & {"verdict", "reviewer"}
+
+    def fills(self, collection: Collection) -> QuerySet[Fill]:
+        """The fills that pass every filter. The form must be valid."""
+        default = "" if self.asks_for_open else "judged"
+        return self.narrow(collection, collection.fills.filter(_VERDICTS[self.chosen.get("verdict", default)][1]))
+
+    def narrow(self, collection: Collection, fills: QuerySet[Fill]) -> QuerySet[Fill]:
+        """Apply every filter but the verdict."""
+        for name, value in self.chosen.items():
+            fills = fills.filter(_condition(collection, name, value))
+        return fills
+
+
+def latest_run_id(collection: Collection) -> int | None:
+    """The run whose fills are marked as new. Nothing is new after the first, since everything would be."""
+    latest = list(collection.runs.filter(state=Run.State.DONE).order_by("-pk").values_list("pk", flat=True)[:2])
+    return latest[0] if len(latest) == 2 else None
+
+
+def _condition(collection: Collection, name: str, value: Any) -> Q:
+    match name:
+        case "entity":
+            return Q(query__in=collection.queries.filter(name__icontains=value))
+        case "value":
+            return Q(value__icontains=value)
+        case "query" | "slot":
+            return Q(**{name: value})
+        case "least":
+            return Q(confidence__gte=value / 100)
+        case "most":
+            return Q(confidence__lte=value / 100)
+        case "pipeline":
+            return Q(pipelines__contains=[value])
+        case "reviewer":
+            theirs = Judgment.objects.standing().filter(Q(reviewer__username=value) | Q(source=value))
+            return Q(Exists(theirs.filter(fill=OuterRef("pk"))))
+        case "new":
+            run = collection.runs.filter(state=Run.State.DONE).order_by("-pk").values("pk")[:1]
+            return Q(first_run=run)
+        case "unknown":
+            return Q(redundant=False)
+    return Q()
