@@ -24,7 +24,7 @@ class Status(StrEnum):
     UNSURE = "unsure"  # Below η.
     OUTVOTED = "outvoted"  # Another value took this single-valued slot.
     DUPLICATE = "duplicate"  # Another spelling stands for it.
-    REJECTED = "rejected"
+    REJECTED = "rejected"  # Judged wrong, or settled by a confirmed rival.
 
 
 @dataclass(frozen=True)
@@ -94,5 +94,7 @@ def _decide(slot: str, rivals: list[_Entry]) -> None:
     if SLOTS[slot].single and chosen:
         winner = max(chosen, key=lambda answer: (bool(answer.ballot.verdict), answer.weight))
         for answer in answers:
-            if answer is not winner and (answer.eligible or winner.ballot.verdict):
+            if winner.ballot.verdict and not answer.ballot.verdict:
+                answer.status = Status.REJECTED
+            elif answer is not winner and answer.eligible:
                 answer.status = Status.OUTVOTED

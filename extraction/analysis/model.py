@@ -1,11 +1,15 @@
 """What is known about one document before any pipeline reads it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any, TypeVar
 
 from extraction.records import Document, Query, Span
 from extraction.slots import NAME_KINDS, Kind
+
+View = TypeVar("View")
 
 
 @dataclass(slots=True, eq=False)
@@ -19,10 +23,19 @@ class Token:
     head: int  # The root is its own head.
     ner: str  # spaCy's label, or empty.
     begins_name: bool
+    margin: float  # Log probability of the tagger's name here, less that of the next most likely reading.
 
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+    @property
+    def lower(self) -> str:
+        return self.text.lower().replace("’", "'")
+
+    @property
+    def capitalised(self) -> bool:
+        return self.text[0].isupper()
 
 
 class Form(StrEnum):
@@ -39,6 +52,11 @@ class Entity:
     name: str
     mentions: list["Mention"] = field(default_factory=list)
     queries: list[Query] = field(default_factory=list)
+    gender: str = ""  # "male", "female", or empty while unknown.
+
+    @property
+    def names(self) -> list["Mention"]:
+        return [mention for mention in self.mentions if mention.form == Form.NAME]
 
 
 @dataclass(eq=False)
@@ -52,10 +70,15 @@ class Mention:
     form: Form = Form.NAME
     entity: Entity | None = field(default=None, repr=False)  # Set for every PER and ORG mention.
     source: str = ""  # What found it: the tagger, a word list, a rule.
+    link: str = ""  # How it was joined to its entity.
 
     @property
     def tokens(self) -> list[Token]:
         return self.sentence.tokens[self.first : self.stop]
+
+    @property
+    def is_queried(self) -> bool:
+        return bool(self.entity and self.entity.queries)
 
     @property
     def span(self) -> Span:
@@ -75,10 +98,26 @@ class Sentence:
     index: int
     tokens: list[Token]
     mentions: list[Mention] = field(default_factory=list)  # In order, never overlapping.
+    views: dict[type, Any] = field(default_factory=dict, repr=False)
+
+    def view(self, kind: type[View]) -> View:
+        """A structure derived from the finished sentence, built once and shared by all who ask."""
+        if kind not in self.views:
+            self.views[kind] = kind(self)  # type: ignore[call-arg]
+        return self.views[kind]
 
     @property
     def span(self) -> Span:
         return Span(self.tokens[0].start, self.tokens[-1].end)
+
+    def word(self, index: int) -> str:
+        """A token in lower case, or nothing beyond either end."""
+        return self.tokens[index].lower if 0 <= index < len(self.tokens) else ""
+
+    def covering(self, span: Span) -> tuple[int, int]:
+        """The range of tokens that a span touches."""
+        first = bisect_right(self.tokens, span.start, key=lambda token: token.end)
+        return first, bisect_left(self.tokens, span.end, key=lambda token: token.start)
 
     def pairs(self) -> Iterator[tuple[Mention, Mention]]:
         """Yield each mention of a person or organisation with every other mention."""
@@ -92,3 +131,17 @@ class Analysis:
     document: Document
     sentences: list[Sentence]
     entities: list[Entity]
+
+    def pairs(self) -> Iterator[tuple[Mention, Mention]]:
+        """Yield the pairs of mentions in one sentence of which at least one is a query's."""
+        for sentence in self.sentences:
+            if any(mention.is_queried for mention in sentence.mentions):
+                yield from (pair for pair in sentence.pairs() if pair[0].is_queried or pair[1].is_queried)
+
+    def sentence_at(self, offset: int) -> Sentence:
+        return self.sentences[max(bisect_right(self.sentences, offset, key=lambda s: s.span.start) - 1, 0)]
+
+
+def mention_of(text: str, sentence: Sentence, first: int, stop: int, kind: Kind, source: str) -> Mention:
+    written = " ".join(text[sentence.tokens[first].start : sentence.tokens[stop - 1].end].split())
+    return Mention(sentence, first, stop, kind, written, written, source=source)

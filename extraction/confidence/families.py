@@ -25,7 +25,29 @@ TABLE_2 = {
     "mutual_info": "how strongly entity and value go together in the corpus",
 }
 
-FURTHER: dict[str, str] = {}
+FURTHER = {
+    "slot_pipeline": "this pipeline's record on this slot",
+    "slot_genre": "this slot in this kind of document",
+    "pattern": "the pattern that matched",
+    "companion": "the value is listed with the one that matched",
+    "alternate_name": "how the name differs",
+    "inferred": "it follows from another fact",
+    "pipeline_score": "the pipeline's own score",
+    "entity_mention": "how the sentence refers to the entity",
+    "value_mention": "how the sentence refers to the value",
+    "value_kind": "the type of the value",
+    "value_source": "how the value was recognised",
+    "value_word": "the value's last word",
+    "modality": "the statement is not plainly asserted",
+    "proposed_by": "a pipeline proposes the same value",
+    "documents_agreeing": "how many documents give this value",
+    "sentences_agreeing": "how many sentences give this value",
+    "rival": "another value competes for this single-valued slot",
+    "same_value": "the value is proposed for another slot too",
+    "ends_before_it_begins": "the dates would put the end before the beginning",
+    "document": "which document says so",
+    "flag": "a problem with the imported response",
+}
 
 
 def family(feature: str) -> str:

@@ -55,6 +55,16 @@ def read_date(text: str, written: datetime.date | None = None) -> str | None:
     return None
 
 
+def spellings(normal: str) -> list[str]:
+    """The usual ways to write a normal date, for searching."""
+    parts = re.fullmatch(_NORMAL, normal)
+    if not parts:
+        return [normal]
+    year, month, day = (_number(part) for part in parts.groups())
+    name = _MONTHS[month - 1] if month else None
+    return list(dict.fromkeys(" ".join(str(p) for p in order if p) for order in ((day, name, year), (name, day, year))))
+
+
 def refines(fine: str, coarse: str) -> bool:
     """Whether one normal date says all that another does: 1954-07-28 refines 1954-XX-XX."""
     return len(fine) == len(coarse) and all(c in ("X", f) for f, c in zip(fine, coarse, strict=True))

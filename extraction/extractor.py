@@ -1,0 +1,76 @@
+"""Reads one document for all the queries that retrieved it."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from extraction.analysis.analyse import analyse
+from extraction.analysis.model import Analysis
+from extraction.confidence.local_features import response_features, sentence_features
+from extraction.inference import with_consequences
+from extraction.pipelines.base import Pipeline, Proposal
+from extraction.pipelines.registry import BUILDERS
+from extraction.records import Document, Features, Query, Response, Span
+from extraction.systems import System
+from extraction.validation import valid_value
+from extraction.values import places
+
+
+class Extractor:
+    def __init__(self, system: System, learned: dict | None = None) -> None:
+        self.pipelines: list[Pipeline] = [BUILDERS[name]() for name in system.pipelines]
+
+    def warm(self) -> None:
+        """Load now what would load on first use, so that forked workers share it."""
+        places.known_place("")
+        places.state_abbreviations()
+
+    def extract(self, document: Document, parse: bytes, queries: Sequence[Query]) -> list[Response]:
+        analysis = analyse(document, parse, queries)
+        return [response for pipeline in self.pipelines for response in respond(pipeline, analysis)]
+
+
+def respond(pipeline: Pipeline, analysis: Analysis) -> list[Response]:
+    """A pipeline's valid responses, one for each value in each sentence."""
+    proposals = sorted(with_consequences(pipeline.propose(analysis)), key=lambda proposal: -proposal.score)
+    responses: dict[tuple[object, ...], Response] = {}
+    for proposal in proposals:
+        for query, value in _answers(proposal):
+            key = query.id, proposal.slot, value, proposal.value.sentence.index
+            if key not in responses:
+                responses[key] = _response(proposal, query, value, pipeline.name, analysis.document)
+    return list(responses.values())
+
+
+def _answers(proposal: Proposal) -> Iterator[tuple[Query, str]]:
+    for query in proposal.subject.entity.queries if proposal.subject.entity else ():
+        if value := valid_value(query, proposal):
+            yield query, value
+
+
+def _response(proposal: Proposal, query: Query, value: str, pipeline: str, document: Document) -> Response:
+    subject, filler = proposal.subject, proposal.value
+    sentences = subject.sentence.span, filler.sentence.span
+    evidence = Span(min(sentences).start, max(sentences).end)
+    features = response_features(proposal.slot, value, pipeline, document)
+    features |= sentence_features(query, proposal.slot, subject, filler) | proposal.features
+    features |= score_features(pipeline, proposal.score)
+    return Response(
+        query.id,
+        proposal.slot,
+        value,
+        document.id,
+        filler.span,
+        subject.span,
+        evidence,
+        pipeline,
+        proposal.score,
+        features,
+    )
+
+
+def score_features(pipeline: str, score: float) -> Features:
+    """A pipeline's own probability as log-odds. A score of exactly 1 means that it has no opinion."""
+    if not 0 <= score < 1:
+        return {}
+    clipped = min(max(score, 0.002), 0.998)
+    return {f"pipeline_score={pipeline}": round(math.log(clipped / (1 - clipped)) / 3, 3)}

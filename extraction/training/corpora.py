@@ -1,0 +1,105 @@
+"""The training data, as collections with an answer key."""
+
+import datetime
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from extraction.formats.documents import read_documents_at
+from extraction.formats.queries import read_queries_at
+from extraction.names import organisation_core, same_name, shortens_person
+from extraction.records import Document, Query, Span
+from extraction.slots import SLOTS, Kind
+from extraction.training.keys import Answer, AnswerKey, read_answer_key, spelling
+from extraction.values.dates import read_date
+from extraction.values.places import country_of
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    documents: list[Document]
+    queries: list[Query]
+    key: AnswerKey
+
+
+def read_corpus(folder: Path) -> Corpus:
+    """Read a folder that holds corpus.jsonl, queries.xml and key.jsonl."""
+    documents: list[Document] = list(read_documents_at(folder / "corpus.jsonl"))
+    name = folder.resolve().parent.name
+    return Corpus(name, documents, read_queries_at(folder / "queries.xml"), read_answer_key(folder / "key.jsonl"))
+
+
+def training_corpora(data: Path) -> list[Corpus]:
+    by_source = defaultdict(list)
+    for line in (data / "slots" / "train" / "annotations.jsonl").read_bytes().splitlines():
+        row = json.loads(line)
+        by_source[row["id"].split("_")[0].lower()].append(row)
+    return [read_corpus(data / "wiki" / "train"), *(_from_annotations(name, rows) for name, rows in by_source.items())]
+
+
+def _from_annotations(name: str, rows: list[Row]) -> Corpus:
+    """Make a query of each entity that has a fact, and a key of the facts."""
+    documents = [Document(row["id"], row["text"], date=_date_in_id(row["id"])) for row in rows]
+    queries: dict[tuple[Kind, str], Query] = {}
+    answers: dict[tuple[str, str], list[Answer]] = defaultdict(list)
+    for row, document in zip(rows, documents, strict=True):
+        for kind, entity, fact, spellings in _facts(row, document):
+            query = queries.get((kind, spelling(entity)))
+            if query is None:
+                start = document.text.find(entity)
+                span = Span(start, start + len(entity)) if start >= 0 else None
+                query = Query(f"{name}-{len(queries)}", entity, kind, document_id=document.id, span=span)
+                queries[kind, spelling(entity)] = query
+            _merge(answers[query.id, fact["slot"]], Answer(query.id, fact["slot"], spellings, fact["required"]))
+    return Corpus(
+        name, documents, list(queries.values()), AnswerKey(SLOTS, (a for some in answers.values() for a in some))
+    )
+
+
+def _facts(row: Row, document: Document) -> Iterator[tuple[Kind, str, Row, frozenset[str]]]:
+    names: dict[Kind, set[str]] = {Kind.PER: set(), Kind.ORG: set()}
+    for fact in row["facts"]:
+        names[SLOTS[fact["slot"]].entity_type].add(fact["entity"] or Span(*fact["subject"]).cut(document.text))
+    for fact in row["facts"]:
+        slot = SLOTS[fact["slot"]]
+        entity = fact["entity"] or _fullest(Span(*fact["subject"]).cut(document.text), slot.entity_type, names)
+        value = Span(*fact["object"]).cut(document.text)
+        forms = {value}
+        if slot.kinds[0] == Kind.DATE:
+            forms.add(read_date(value, document.date) or value)
+        elif slot.kinds[0] == Kind.TITLE:
+            forms.add(value.removesuffix("s"))
+        elif slot.kinds[0] in names and not slot.name.endswith("alternate_names"):
+            forms.add(_fullest(value, slot.kinds[0], names))
+            forms.add(" ".join(organisation_core(value)))
+        if Kind.COUNTRY in slot.kinds:
+            forms.add(country_of(value) or value)
+        if spelling(entity):
+            yield slot.entity_type, entity, fact, frozenset(map(spelling, forms))
+
+
+def _fullest(name: str, kind: Kind, names: dict[Kind, set[str]]) -> str:
+    fuller = [n for n in names[kind] if (shortens_person(name, n) if kind == Kind.PER else same_name(name, n, kind))]
+    return max([name, *sorted(fuller)], key=len)
+
+
+def _merge(answers: list[Answer], new: Answer) -> None:
+    for position, old in enumerate(answers):
+        if old.spellings & new.spellings:
+            answers[position] = Answer(
+                old.query_id, old.slot, old.spellings | new.spellings, old.required or new.required
+            )
+            return
+    answers.append(new)
+
+
+def _date_in_id(document_id: str) -> datetime.date | None:
+    digits = re.search(r"_(\d{8})\.", document_id)
+    return datetime.date.fromisoformat(digits[1]) if digits else None
