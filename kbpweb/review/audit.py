@@ -1,0 +1,88 @@
+"""A collection's random audit: freezing the fills, drawing from them, and reading what has become of each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.contrib.postgres.aggregates import ArrayAgg
+from django.db.models import Case, Q, Value, When
+
+from extraction.confidence.stopping import AuditList, State
+from kbpweb.corpus.models import Collection
+from kbpweb.review.filters import OPEN
+from kbpweb.review.models import Audit, Draw, Queue
+from kbpweb.runs.models import Fill, Verdict
+
+DEFAULT_PRECISION = 0.9
+# Facts that the reference KB holds would flatter the precision of those that an export adds to it.
+IS_ANSWER = Q(status=Fill.Status.CHOSEN, redundant=False)
+_ENTRY = np.dtype([("fill", "<i8"), ("confidence", "<f8"), ("is_answer", "?")])
+
+
+@dataclass(frozen=True)
+class Progress:
+    """An audit as it stands. The arrays are in its random order."""
+
+    audit: Audit
+    frozen: AuditList
+    fill_ids: np.ndarray
+    states: np.ndarray
+    drawn: np.ndarray
+
+
+def start_audit(collection: Collection, precision: float = DEFAULT_PRECISION) -> Audit | None:
+    """Freeze the fills that await review, if there are any. The new audit replaces any earlier one."""
+    answer = Case(When(IS_ANSWER, then=True), default=False)
+    entries = np.array(list(collection.fills.filter(OPEN).values_list("pk", "confidence", answer)), _ENTRY)
+    if not len(entries):
+        return None
+    shuffled = entries[np.random.default_rng().permutation(len(entries))]
+    return collection.audits.create(precision=precision, ranking=shuffled.tobytes())
+
+
+def current_progress(collection: Collection) -> Progress | None:
+    audit = collection.audits.order_by("pk").last()
+    if audit is None:
+        return None
+    entries = np.frombuffer(audit.ranking, _ENTRY)
+    fill_ids = entries["fill"].copy()
+    drawn = np.isin(fill_ids, list(audit.draws.values_list("fill", flat=True)))
+    frozen = AuditList(entries["confidence"].copy(), entries["is_answer"].copy())
+    return Progress(audit, frozen, fill_ids, _states(collection, fill_ids, drawn), drawn)
+
+
+def draw(collection: Collection, count: int) -> list[Draw]:
+    """Draw more fills for the audit queue, starting an audit if none is under way."""
+    progress = current_progress(collection)
+    if progress is None or not np.any(progress.states <= State.ASIDE):
+        start_audit(collection, progress.audit.precision if progress else DEFAULT_PRECISION)
+        progress = current_progress(collection)
+    if progress is None:
+        return []
+    return Draw.objects.bulk_create(
+        Draw(
+            collection=collection,
+            audit=progress.audit,
+            fill_id=int(progress.fill_ids[position]),
+            confidence=progress.frozen.confidences[position],
+            probability=chance,
+        )
+        for position, chance in progress.frozen.draw(progress.states, progress.drawn, progress.audit.precision, count)
+    )
+
+
+def _states(collection: Collection, fill_ids: np.ndarray, drawn: np.ndarray) -> np.ndarray:
+    state = Case(
+        When(IS_ANSWER, verdict="", then=Value(State.OPEN.value)),
+        When(~Q(status=Fill.Status.UNSUPPORTED), verdict="", then=Value(State.ASIDE.value)),
+        When(verdict=Verdict.CORRECT, then=Value(State.CORRECT.value)),
+        When(verdict__in=[Verdict.WRONG, Verdict.INEXACT], then=Value(State.WRONG.value)),
+        default=Value(State.DOUBTFUL.value),
+    )
+    states = np.full(len(fill_ids), State.DOUBTFUL, np.int8)  # A deleted fill stays so.
+    for found, members in collection.fills.annotate(state=state).values_list("state").annotate(ids=ArrayAgg("pk")):
+        states[np.isin(fill_ids, members)] = found
+    states[(states == State.WRONG) & ~drawn] = State.DOUBTFUL
+    # Nobody read a fill that was judged in bulk, so it is no evidence for the others.
+    in_bulk = collection.judgments.standing().filter(queue=Queue.BULK).values_list("fill", flat=True)
+    states[np.isin(fill_ids, list(in_bulk))] = State.DOUBTFUL
+    return states
