@@ -1,23 +1,27 @@
 """Reads one document for all the queries that retrieved it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from extraction.analysis.analyse import analyse
 from extraction.analysis.model import Analysis
 from extraction.confidence.local_features import response_features, sentence_features
 from extraction.inference import with_consequences
-from extraction.pipelines.base import Pipeline, Proposal
-from extraction.pipelines.registry import BUILDERS
+from extraction.pipelines.base import Proposal
+from extraction.pipelines.registry import Learned, build_pipeline
 from extraction.records import Document, Features, Query, Response, Span
 from extraction.systems import System
 from extraction.validation import valid_value
 from extraction.values import places
 
+_MOST_SENTENCES = 3  # In one piece of evidence.
+
 
 class Extractor:
-    def __init__(self, system: System, learned: dict | None = None) -> None:
-        self.pipelines: list[Pipeline] = [BUILDERS[name]() for name in system.pipelines]
+    def __init__(self, system: System, learned: Learned | None = None) -> None:
+        """`learned` replaces the shipped data of the pipelines that it names."""
+        self._system = system
+        self.pipelines = [build_pipeline(name, learned or {}) for name in system.pipelines]
 
     def warm(self) -> None:
         """Load now what would load on first use, so that forked workers share it."""
@@ -25,19 +29,26 @@ class Extractor:
         places.state_abbreviations()
 
     def extract(self, document: Document, parse: bytes, queries: Sequence[Query]) -> list[Response]:
-        analysis = analyse(document, parse, queries)
-        return [response for pipeline in self.pipelines for response in respond(pipeline, analysis)]
+        return self.respond(analyse(document, parse, queries))
+
+    def respond(self, analysis: Analysis) -> list[Response]:
+        responses = []
+        for pipeline in self.pipelines:
+            proposals = pipeline.propose(analysis)
+            responses += _responses(
+                with_consequences(proposals) if self._system.infers else proposals, pipeline.name, analysis
+            )
+        return responses
 
 
-def respond(pipeline: Pipeline, analysis: Analysis) -> list[Response]:
-    """A pipeline's valid responses, one for each value in each sentence."""
-    proposals = sorted(with_consequences(pipeline.propose(analysis)), key=lambda proposal: -proposal.score)
+def _responses(proposals: Iterable[Proposal], pipeline: str, analysis: Analysis) -> list[Response]:
+    """The valid responses, one for each value in each sentence."""
     responses: dict[tuple[object, ...], Response] = {}
-    for proposal in proposals:
+    for proposal in sorted(proposals, key=lambda proposal: -proposal.score):
         for query, value in _answers(proposal):
             key = query.id, proposal.slot, value, proposal.value.sentence.index
             if key not in responses:
-                responses[key] = _response(proposal, query, value, pipeline.name, analysis.document)
+                responses[key] = _response(proposal, query, value, pipeline, analysis.document)
     return list(responses.values())
 
 
@@ -49,7 +60,8 @@ def _answers(proposal: Proposal) -> Iterator[tuple[Query, str]]:
 
 def _response(proposal: Proposal, query: Query, value: str, pipeline: str, document: Document) -> Response:
     subject, filler = proposal.subject, proposal.value
-    sentences = subject.sentence.span, filler.sentence.span
+    near = abs(subject.sentence.index - filler.sentence.index) < _MOST_SENTENCES
+    sentences = (subject if near else filler).sentence.span, filler.sentence.span
     evidence = Span(min(sentences).start, max(sentences).end)
     features = response_features(proposal.slot, value, pipeline, document)
     features |= sentence_features(query, proposal.slot, subject, filler) | proposal.features

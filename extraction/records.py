@@ -63,7 +63,7 @@ class Response:
     document_id: str
     value_span: Span
     entity_span: Span
-    evidence_span: Span  # The sentence, which holds both other spans.
+    evidence_span: Span  # The value's sentence, reaching to the entity's if that is another one nearby.
     pipeline: str
     score: float = 1.0  # The pipeline's own opinion, if it has one. Not a confidence.
     features: Features = field(default_factory=dict)

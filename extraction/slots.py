@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from importlib.resources import files
 
 
@@ -65,6 +66,11 @@ _SPELLINGS = {old: name for name, row in _TABLE.items() for old in (name, *row.g
 
 def slots_of(entity_type: str) -> list[Slot]:
     return [slot for slot in SLOTS.values() if slot.entity_type == entity_type]
+
+
+@cache
+def slots_taking(entity_type: Kind, value_kind: Kind) -> tuple[str, ...]:
+    return tuple(slot.name for slot in slots_of(entity_type) if value_kind in slot.kinds)
 
 
 def find_slot(spelling: str) -> Slot | None:

@@ -15,6 +15,7 @@ class System:
     description: str
     pipelines: tuple[str, ...]
     voting: Rule
+    infers: bool = True  # Whether a fact brings its inverse with it.
 
 
 _HAND_WRITTEN = ("token-patterns", "dependency-patterns", "name-coreference")

@@ -1,20 +1,37 @@
 """Every pipeline by name: our own, and those that installed packages add."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib.metadata import entry_points
+from typing import Any
+
+import orjson
 
 from extraction.pipelines.alternate_names import AlternateNames
 from extraction.pipelines.base import Pipeline
 from extraction.pipelines.dependency_patterns import DependencyPatterns
 from extraction.pipelines.token_patterns import TokenPatterns
+from extraction.words import DATA
 
 ENTRY_POINT_GROUP = "kbpweb.pipelines"
 
-BUILDERS: dict[str, Callable[[], Pipeline]] = {
+Learned = Mapping[str, Any]  # What each pipeline has learnt, by its name, as plain JSON data.
+
+_FIXED: dict[str, Callable[[], Pipeline]] = {
     TokenPatterns.name: TokenPatterns,
     DependencyPatterns.name: DependencyPatterns,
     AlternateNames.name: AlternateNames,
 }
+_LEARNED: dict[str, Callable[[Any], Pipeline]] = {}
+
+
+def build_pipeline(name: str, learned: Learned) -> Pipeline:
+    if name in _FIXED:
+        return _FIXED[name]()
+    return _LEARNED[name](learned[name] if name in learned else shipped_data(name))
+
+
+def shipped_data(name: str) -> Any:
+    return orjson.loads((DATA / "learned" / f"{name}.json").read_bytes())
 
 
 def plugin_pipelines() -> list[Pipeline]:

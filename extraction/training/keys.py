@@ -5,10 +5,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from extraction.errors import InputError
 from extraction.evaluation.metrics import Score
+from extraction.slots import SLOTS
 from extraction.text import terms
 
 _LEVEL = re.compile(r"(city|cities|stateorprovince|statesorprovinces|country|countries)_of")
@@ -22,6 +24,7 @@ class Answer:
     required: bool  # A doubtful answer neither earns nor costs.
 
 
+@lru_cache(maxsize=100_000)
 def spelling(value: str) -> str:
     return "".join(terms(re.sub(r"^the |['’]s$", "", value.strip(), flags=re.IGNORECASE)))
 
@@ -30,13 +33,18 @@ class AnswerKey:
     def __init__(self, slots: Iterable[str], answers: Iterable[Answer]) -> None:
         self.slots = frozenset(slots)
         self.answers = list(answers)
+        grouped = {slot: slot if slot in self.slots else _LEVEL.sub("place_of", slot) for slot in SLOTS}
+        self._scored_as = {slot: name for slot, name in grouped.items() if name in self.slots}
         self._by_slot = defaultdict(list)
         for answer in self.answers:
             self._by_slot[answer.query_id, answer.slot].append(answer)
 
     def scored_as(self, slot: str) -> str | None:
         """The key's name for a slot, which may merge city, state and country. None if the key does not cover it."""
-        return next((name for name in (slot, _LEVEL.sub("place_of", slot)) if name in self.slots), None)
+        return self._scored_as.get(slot)
+
+    def has_answer(self, query_id: str, slot: str) -> bool:
+        return (query_id, self.scored_as(slot)) in self._by_slot
 
     def matches(self, query_id: str, slot: str, value: str) -> list[Answer]:
         """The answers that accept this value, required ones first."""
