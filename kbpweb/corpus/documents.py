@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 import orjson
 from django.db import transaction
@@ -27,6 +28,9 @@ class Stored:
     def __str__(self) -> str:
         return f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} already here"
 
+    def __add__(self, other: "Stored") -> "Stored":
+        return Stored(self.added + other.added, self.updated + other.updated, self.unchanged + other.unchanged)
+
 
 @transaction.atomic
 def store_documents(collection: Collection, documents: Iterable[records.Document]) -> Stored:
@@ -37,6 +41,18 @@ def store_documents(collection: Collection, documents: Iterable[records.Document
         _store_batch(collection, batch, stored)
     settle_index()
     return stored
+
+
+@transaction.atomic
+def withdraw_document(document: Document) -> None:
+    """Take a document out of the corpus. Its text stays for the judgments that cite it."""
+    lock(Lock.DOCUMENTS, document.collection_id)
+    _retire([document.pk])
+
+
+def _retire(keys: list[int]) -> None:
+    Document.objects.filter(pk__in=keys).update(is_current=False)
+    IndexRow.objects.filter(document__in=keys).delete()
 
 
 def _batches(documents: Iterable[records.Document]) -> Iterator[dict[str, records.Document]]:
@@ -71,8 +87,7 @@ def _store_batch(collection: Collection, batch: dict[str, records.Document], sto
             row.is_current = True
             edited.append(row)
 
-    Document.objects.filter(pk__in=superseded).update(is_current=False)
-    IndexRow.objects.filter(document__in=superseded).delete()
+    _retire(superseded)
     Document.objects.bulk_update(edited, ["is_current", *_DETAILS])
     index_documents(collection, restored + _insert(collection, new))
 
@@ -93,13 +108,12 @@ def _take_details(row: Document, document: records.Document) -> bool:
 
 def _insert(collection: Collection, new: list[tuple[records.Document, str]]) -> list[tuple[int, str]]:
     keys = reserve_ids(Document, len(new))
-    now = timezone.now()
+    given, details = (collection.pk, True, timezone.now()), attrgetter(*_DETAILS)
     copy_rows(
         Document,
         f"id, collection_id, is_current, created_at, external_id, text, digest, raw_offsets, {', '.join(_DETAILS)}",
         (
-            (key, collection.pk, True, now, document.id, document.text, digest, _raw_offsets(document).decode())
-            + tuple(getattr(document, name) for name in _DETAILS)
+            (key, *given, document.id, document.text, digest, _raw_offsets(document).decode(), *details(document))
             for key, (document, digest) in zip(keys, new, strict=True)
         ),
     )

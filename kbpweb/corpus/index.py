@@ -9,6 +9,8 @@ from functools import reduce
 
 import numpy as np
 from django.db import connection, transaction
+from django.db.models import BooleanField, QuerySet
+from django.db.models.expressions import RawSQL
 
 from extraction.retrieval import AnyOf, Search
 from extraction.text import Phrase, stretches
@@ -76,6 +78,10 @@ class PostgresIndex:
             for group, (keys,) in zip(groups, cursor.fetchall(), strict=True):
                 self._holding[group] = np.array(keys or (), np.int64)
             cursor.execute("SET LOCAL enable_seqscan TO DEFAULT")
+
+
+def rows_holding(collection: Collection, phrase: Phrase) -> QuerySet[IndexRow]:
+    return IndexRow.objects.filter(RawSQL("terms @@ %s::tsquery", [_tsquery(collection, (phrase,))], BooleanField()))
 
 
 def index_documents(collection: Collection, texts: Iterable[tuple[int, str]]) -> None:

@@ -118,3 +118,57 @@ class Parse(models.Model):
 
     def __str__(self) -> str:
         return f"Parse of document {self.document_id} by {self.version}"
+
+
+class Import(models.Model):
+    """Files that were uploaded together, and the report on them. They wait in `parts`, since workers share no disk."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", "Importing"
+        DONE = "done"
+        FAILED = "failed"
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="imports")
+    names = models.JSONField(default=list)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    added = models.PositiveIntegerField(default=0)
+    updated = models.PositiveIntegerField(default=0)
+    unchanged = models.PositiveIntegerField(default=0)
+    problems = models.JSONField(default=list)  # One line for each file that could not be read.
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        others = len(self.names) - 1
+        return f"{self.names[0]} and {others} more" if others else self.names[0]
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpus:import", args=[self.collection_id, self.pk])
+
+
+class ImportPart(models.Model):
+    """A piece of an uploaded file, small enough to hold in memory."""
+
+    upload = models.ForeignKey(Import, models.CASCADE, related_name="parts")
+    file_number = models.PositiveIntegerField()
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Part of file {self.file_number} of {self.upload}"
+
+
+class Draft(models.Model):
+    """An uploaded table, between its preview and its import."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="drafts")
+    kind = models.CharField(max_length=20)
+    name = models.CharField(max_length=255)
+    data = models.BinaryField()
+    options = models.JSONField(default=dict)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name

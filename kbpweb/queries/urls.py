@@ -1,4 +1,12 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from kbpweb.queries import views
 
 app_name = "queries"
-urlpatterns: list[URLPattern] = []
+_of_a_collection = [
+    path("", views.queries, name="list"),
+    path("add/", views.add_list, name="add"),
+    path("<int:query_id>/", views.edit, name="edit"),
+    path("<int:query_id>/delete/", views.delete, name="delete"),
+]
+urlpatterns = [path("c/<int:collection_id>/queries/", include(_of_a_collection))]

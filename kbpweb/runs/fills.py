@@ -1,14 +1,15 @@
 """A fill's identity: the same query, slot and normalised value is the same row for ever."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 
+from extraction.records import Fact
 from extraction.values.keys import KEY_VERSION, value_key
 from kbpweb.corpus.bulk import batched, copy_rows, reserve_ids, update_rows
+from kbpweb.corpus.documents import Stored
 from kbpweb.corpus.models import Collection
-from kbpweb.queries.facts import known_values
+from kbpweb.queries.facts import known_values, store_facts
 from kbpweb.queries.models import Query
 from kbpweb.runs.models import Fill, Run
 from kbpweb.runs.scoring import QUERIES_AT_ONCE, lock_queries
@@ -66,7 +67,7 @@ def _renew_keys(query_ids: Iterable[int]) -> None:
 
 def mark_redundant(queries: Sequence[Query], slot: str | None = None) -> None:
     """Mark the fills that the reference KB already holds. Lock the queries first."""
-    known: dict[int, set[tuple[str, str]]] = defaultdict(set, known_values(queries))
+    known = known_values(queries)
     fills = Fill.objects.filter(query__in=queries, **{"slot": slot} if slot else {})
     changed = [
         (pk, not redundant)
@@ -76,8 +77,13 @@ def mark_redundant(queries: Sequence[Query], slot: str | None = None) -> None:
     update_rows(Fill, {"redundant": "boolean"}, changed)
 
 
-def mark_all_redundant(collection: Collection) -> None:
+@transaction.atomic
+def import_facts(collection: Collection, facts: Iterable[Fact], replace: bool = False) -> Stored:
+    """Add to the reference KB, or replace it, and mark the fills that it holds."""
+    if replace:
+        collection.reference_facts.all().delete()
+    stored = store_facts(collection, facts)
     for queries in batched(collection.queries.order_by("pk"), QUERIES_AT_ONCE):
-        with transaction.atomic():
-            lock_queries(query.pk for query in queries)
-            mark_redundant(queries)
+        lock_queries(query.pk for query in queries)
+        mark_redundant(queries)
+    return stored

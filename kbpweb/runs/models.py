@@ -23,7 +23,8 @@ class Run(models.Model):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
-    ACTIVE = (State.RETRIEVING, State.READING, State.SCORING)
+    CANCELLABLE = (State.RETRIEVING, State.READING)
+    ACTIVE = (*CANCELLABLE, State.SCORING)
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="runs")
     system = models.CharField(max_length=100, default="default")
@@ -53,6 +54,10 @@ class Run(models.Model):
     def is_active(self) -> bool:
         return self.state in self.ACTIVE
 
+    @property
+    def can_be_cancelled(self) -> bool:
+        return self.state in self.CANCELLABLE
+
     def queries(self) -> models.QuerySet[Query]:
         queries = Query.objects.filter(collection=self.collection_id).order_by("pk")
         return queries if self.query_ids is None else queries.filter(pk__in=self.query_ids)
@@ -61,9 +66,14 @@ class Run(models.Model):
 class Batch(models.Model):
     """Documents that a run has yet to read, few enough for one job."""
 
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        QUEUED = "queued"
+        STARTED = "started"
+
     run = models.ForeignKey(Run, models.CASCADE, related_name="batches")
     work = models.JSONField()  # reading.Task rows.
-    is_queued = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
 
     def __str__(self) -> str:
         return f"{len(self.work)} documents of {self.run}"

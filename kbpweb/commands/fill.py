@@ -1,0 +1,49 @@
+from pathlib import Path
+from typing import Any
+
+import click
+from django.db import transaction
+from django.utils import timezone
+
+from extraction.errors import InputError
+from extraction.systems import SYSTEMS
+from kbpweb.commands._inputs import PATH, Inputs, follow, input_options, named_collection, say
+from kbpweb.corpus.collections import create_collection
+from kbpweb.exports.service import FORMATS, Export
+from kbpweb.installation import running
+from kbpweb.runs.starting import start_run
+
+
+@click.command()
+@input_options
+@click.option("--out", type=PATH, required=True, help="The file to write.")
+@click.option("--system", type=click.Choice(list(SYSTEMS)), help="Which pipelines read, and how they vote.")
+@click.option("--format", type=click.Choice(list(FORMATS)), default="tac2013", show_default=True)
+@click.option("--collection", "name", help="Work in this collection, with all it holds, rather than in a new one.")
+def command(out: Path, system: str | None, format: str, name: str | None, **files: Any) -> None:
+    """Fill the slots of queries from documents, and write the fills to a file."""
+    if not name and not (files["corpus"] and files["queries"]):
+        raise click.UsageError("Give --corpus and --queries, or a --collection that has them.")
+    _check_writable(out, [files["queries"], *files["corpus"], *files["kb"], *(path for _, path in files["responses"])])
+    inputs = Inputs(**files)
+    with running():
+        with transaction.atomic():
+            made_up = f"kbp fill, {timezone.now():%Y-%m-%d %H:%M:%S}"
+            collection = named_collection(name) if name else create_collection(made_up)
+            report = inputs.store(collection)
+            run = start_run(collection, system=system)
+        say(*report)
+        follow(run)
+        export = Export(collection, format)
+        export.save(out)
+        say(f"{export.fills().count():,} fills are in {out}. To review them, open “{collection}” in `kbp serve`.")
+
+
+def _check_writable(out: Path, inputs: list[Path | None]) -> None:
+    """Catch before a long run what would otherwise fail, or do harm, after it."""
+    if out.is_dir():
+        raise InputError(str(out), "is a folder; name a file to write")
+    if not out.parent.is_dir():
+        raise InputError(str(out), "cannot be written: its folder does not exist")
+    if out.is_file() and any(path and path.exists() and out.samefile(path) for path in inputs):
+        raise InputError(str(out), "is also an input; name another file to write")

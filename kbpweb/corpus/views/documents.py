@@ -1,0 +1,66 @@
+from typing import cast
+
+from django.contrib import messages
+from django.db.models import Q
+from django.db.models.functions import Left
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from extraction.text import terms
+from kbpweb.accounts.models import User
+from kbpweb.corpus.access import collection_view, require
+from kbpweb.corpus.documents import withdraw_document
+from kbpweb.corpus.forms import UploadForm
+from kbpweb.corpus.importing import start_import
+from kbpweb.corpus.index import rows_holding
+from kbpweb.corpus.models import Collection, Role
+from kbpweb.corpus.views.pages import form_status, page_of, search_of
+
+
+@collection_view()
+def documents(request: HttpRequest, collection: Collection) -> HttpResponse:
+    form = UploadForm()
+    if request.method == "POST":
+        require(collection, Role.ADMIN)
+        form = UploadForm(request.POST, request.FILES)
+        if form.is_valid():
+            return redirect(start_import(collection, form.cleaned_data["files"], cast(User, request.user)))
+    rows = collection.documents.filter(is_current=True).order_by("external_id")
+    if search := search_of(request):
+        holding = rows_holding(collection, terms(search)).values("document")
+        rows = rows.filter(Q(pk__in=holding) | Q(external_id__icontains=search) | Q(title__icontains=search))
+    page = page_of(request, rows.values_list("pk", flat=True))
+    shown = collection.documents.filter(pk__in=list(page)).order_by("external_id")
+    context = {
+        "collection": collection,
+        "form": form,
+        "search": search,
+        "page": page,
+        "documents": shown.defer("text", "raw_offsets").annotate(opening=Left("text", 200)),
+        "imports": collection.imports.all()[:5],
+    }
+    return render(request, "corpus/documents.html", context, status=form_status(form))
+
+
+@collection_view()
+def document(request: HttpRequest, collection: Collection, document_id: int) -> HttpResponse:
+    shown = get_object_or_404(collection.documents, pk=document_id)
+    versions = collection.documents.filter(external_id=shown.external_id).exclude(pk=shown.pk).order_by("-pk")
+    context = {"collection": collection, "document": shown, "versions": versions.defer("text", "raw_offsets")}
+    return render(request, "corpus/document.html", context)
+
+
+@collection_view(Role.ADMIN)
+@require_POST
+def withdraw(request: HttpRequest, collection: Collection, document_id: int) -> HttpResponse:
+    withdrawn = get_object_or_404(collection.documents, pk=document_id)
+    withdraw_document(withdrawn)
+    messages.success(request, f"{withdrawn} is out of the corpus. The next run drops its evidence.")
+    return redirect("corpus:documents", collection.pk)
+
+
+@collection_view()
+def import_report(request: HttpRequest, collection: Collection, import_id: int) -> HttpResponse:
+    upload = get_object_or_404(collection.imports, pk=import_id)
+    return render(request, "corpus/import.html", {"collection": collection, "upload": upload})

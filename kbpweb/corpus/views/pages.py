@@ -1,0 +1,24 @@
+"""Small things that many pages need."""
+
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.forms import BaseForm
+from django.http import HttpRequest, QueryDict
+
+from extraction.formats.files import one_line
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def form_status(*forms: BaseForm) -> int:
+    return 400 if any(form.errors for form in forms) else 200
+
+
+def search_of(request: HttpRequest) -> str:
+    return one_line(request.GET.get("q", ""))[:200]
+
+
+def page_of(request: HttpRequest, rows: QuerySet) -> Page:
+    return Paginator(rows, 50).get_page(request.GET.get("page"))

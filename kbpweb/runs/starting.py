@@ -1,0 +1,70 @@
+"""Starting, following and cancelling runs. The work itself is in jobs.py."""
+
+import time
+from collections.abc import Callable, Iterable
+
+from django.db import transaction
+from django.utils import timezone
+
+from extraction.errors import InputError
+from extraction.systems import SYSTEMS
+from kbpweb.accounts.models import User
+from kbpweb.corpus.bulk import Lock, lock
+from kbpweb.corpus.models import Collection
+from kbpweb.jobs.queue import enqueue
+from kbpweb.runs.models import Run
+
+
+@transaction.atomic
+def start_run(
+    collection: Collection,
+    user: User | None = None,
+    system: str | None = None,
+    query_ids: Iterable[int] | None = None,
+    learns: bool = False,
+) -> Run:
+    """Run a system, by default the last one, for these queries, by default all."""
+    lock(Lock.RUNS, collection.pk)
+    collection.refresh_from_db(fields=["system"])
+    system = system or collection.system
+    if system not in SYSTEMS:
+        raise InputError(system, f"there is no such system; choose one of {', '.join(SYSTEMS)}")
+    if collection.runs.filter(state__in=Run.ACTIVE).exists():
+        raise InputError(collection.name, "a run is already going; wait for it or cancel it")
+    if not collection.documents.filter(is_current=True).exists():
+        raise InputError(collection.name, "there are no documents to read yet")
+    # One model ranks all of a collection's fills, so they must all come from one system.
+    chosen = None if query_ids is None or system != collection.system else sorted(query_ids)
+    run = Run(collection=collection, system=system, query_ids=chosen, learns=learns, started_by=user)
+    if not run.queries().exists():
+        raise InputError(collection.name, "there are no queries to fill yet")
+    run.save()
+    enqueue("plan-run", run_id=run.pk)
+    return run
+
+
+def retry_run(run: Run, user: User | None = None) -> Run:
+    """Start the same run again. What the first one read is not read twice."""
+    return start_run(run.collection, user, run.system, run.query_ids, run.learns)
+
+
+def cancel_run(run: Run) -> bool:
+    """Leave the fills as they were. Return False if it is too late for that."""
+    return end_run(run.pk, Run.State.CANCELLED, only_from=Run.CANCELLABLE)
+
+
+@transaction.atomic
+def end_run(run_id: int, state: Run.State, error: str = "", only_from: Iterable[str] = Run.ACTIVE) -> bool:
+    runs = Run.objects.filter(pk=run_id, state__in=only_from)
+    ended = bool(runs.update(state=state, error=error, finished_at=timezone.now()))
+    if ended:
+        Run(pk=run_id).batches.all().delete()
+    return ended
+
+
+def wait_for(run: Run, show: Callable[[Run], None] = lambda run: None) -> Run:
+    while run.is_active:
+        show(run)
+        time.sleep(0.1)
+        run.refresh_from_db()
+    return run

@@ -1,0 +1,94 @@
+from collections.abc import Callable
+from typing import cast
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from extraction.errors import InputError
+from kbpweb.accounts.models import User
+from kbpweb.corpus.access import collection_view, require
+from kbpweb.corpus.models import Collection, Role
+from kbpweb.corpus.views.pages import form_status, page_of, posted
+from kbpweb.runs.external import imported_pipelines
+from kbpweb.runs.forms import RunForm
+from kbpweb.runs.models import Fill, Run
+from kbpweb.runs.planning import MAX_DOCUMENTS_A_QUERY
+from kbpweb.runs.starting import cancel_run, retry_run, start_run
+
+
+@collection_view()
+def overview(request: HttpRequest, collection: Collection) -> HttpResponse:
+    documents = collection.documents.filter(is_current=True)
+    finished = collection.runs.filter(state=Run.State.DONE, query_ids=None).first()
+    since = {"created_at__gt": finished.created_at} if finished else {}
+    context = {
+        "collection": collection,
+        "run": collection.runs.first(),
+        "documents": documents.count(),
+        "queries": collection.queries.count(),
+        "is_behind": documents.filter(**since).exists() or collection.queries.filter(**since).exists(),
+        "fills": collection.fills.aggregate(
+            found=Count("pk", filter=~Q(status=Fill.Status.UNSUPPORTED)),
+            chosen=Count("pk", filter=Q(status=Fill.Status.CHOSEN)),
+            judged=Count("pk", filter=~Q(verdict="")),
+        ),
+    }
+    return render(request, "runs/overview.html", context)
+
+
+@collection_view()
+def runs(request: HttpRequest, collection: Collection) -> HttpResponse:
+    form = RunForm(posted(request), initial={"system": collection.system})
+    if form.is_bound:
+        require(collection, Role.ADMIN)
+    if form.is_valid():
+        return _started(request, collection, lambda user: start_run(collection, user, **form.cleaned_data))
+    page = page_of(request, collection.runs.select_related("started_by"))
+    context = {
+        "collection": collection,
+        "form": form,
+        "page": page,
+        "pipelines": imported_pipelines(collection),
+        "facts": collection.reference_facts.count(),
+    }
+    return render(request, "runs/list.html", context, status=form_status(form))
+
+
+@collection_view()
+def run(request: HttpRequest, collection: Collection, run_id: int) -> HttpResponse:
+    shown = get_object_or_404(collection.runs, pk=run_id)
+    context = {
+        "collection": collection,
+        "run": shown,
+        "cap": MAX_DOCUMENTS_A_QUERY,
+        "is_latest": shown == collection.runs.first(),
+        "new_fills": collection.fills.filter(first_run=shown).count() if shown.state == Run.State.DONE else None,
+    }
+    return render(request, "runs/run.html", context)
+
+
+@collection_view(Role.ADMIN)
+@require_POST
+def cancel(request: HttpRequest, collection: Collection, run_id: int) -> HttpResponse:
+    cancelled = get_object_or_404(collection.runs, pk=run_id)
+    if not cancel_run(cancelled):
+        messages.warning(request, "The run has read all its documents, so it is too late to cancel.")
+    return redirect(cancelled)
+
+
+@collection_view(Role.ADMIN)
+@require_POST
+def retry(request: HttpRequest, collection: Collection, run_id: int) -> HttpResponse:
+    earlier = get_object_or_404(collection.runs, pk=run_id)
+    return _started(request, collection, lambda user: retry_run(earlier, user))
+
+
+def _started(request: HttpRequest, collection: Collection, start: Callable[[User], Run]) -> HttpResponse:
+    try:
+        return redirect(start(cast(User, request.user)))
+    except InputError as error:
+        messages.error(request, f"No run was started: {error.cause}.")
+        return redirect("runs:list", collection.pk)
