@@ -6,7 +6,7 @@ import os
 from typing import Any
 
 import django
-from celery import bootsteps, signals
+from celery import bootsteps
 from django.db import close_old_connections, connection
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kbpweb.settings")
@@ -15,6 +15,7 @@ django.setup()
 from kbpweb.jobs.broker import RUN_JOB, app  # noqa: E402
 from kbpweb.jobs.queue import handlers  # noqa: E402
 from kbpweb.jobs.running import resend_unfinished, run_job  # noqa: E402
+from kbpweb.runs.reading import warm  # noqa: E402
 
 SECONDS_BETWEEN_RECOVERIES = 5
 
@@ -27,14 +28,16 @@ def run(job_id: int) -> None:
     run_job(job_id)
 
 
-@signals.worker_init.connect
-def load_before_forking(**_: Any) -> None:
-    """Load spaCy and the pipelines' data once, so that the children share their memory."""
-    from kbpweb.runs.reading import warm
+class Preloading(bootsteps.Step):
+    """Loads spaCy and the pipelines' data before the children are forked, so that they share the memory.
 
-    handlers()
-    warm()
-    gc.freeze()
+    A step rather than a signal, because an error in a step stops the worker, and so reaches the user.
+    """
+
+    def create(self, worker: Any) -> None:
+        handlers()
+        warm()
+        gc.freeze()
 
 
 def recover() -> None:
@@ -54,4 +57,4 @@ class Recovery(bootsteps.StartStopStep):
         worker.timer.call_repeatedly(SECONDS_BETWEEN_RECOVERIES, recover)
 
 
-app.steps["worker"].add(Recovery)
+app.steps["worker"].update([Preloading, Recovery])

@@ -1,5 +1,6 @@
 """Bringing an installation up for the length of a command."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,7 +9,7 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from kbpweb import services
+from kbpweb import backups, services
 from kbpweb.jobs.broker import broker_error
 from kbpweb.jobs.locks import SCHEMA, advisory_lock
 from kbpweb.local.errors import ServiceError
@@ -43,7 +44,14 @@ def database() -> Iterator[Supervisor]:
 
 
 def migrate() -> None:
+    """Bring the schema up to date, backing up first."""
     with advisory_lock(SCHEMA, wait=True):
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", interactive=False, verbosity=0)
+        applied = executor.loader.applied_migrations.keys()
+        if not applied <= executor.loader.disk_migrations.keys():
+            raise ServiceError("The database was last used by a newer version of kbpweb. Upgrade, or restore a backup.")
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+        if applied:
+            print(f"Upgrading the database. Its backup is {backups.back_up_before('upgrade')}", file=sys.stderr)
+        call_command("migrate", interactive=False, verbosity=0)

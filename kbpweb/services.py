@@ -2,15 +2,21 @@
 
 import os
 import signal
+import socket
 import sys
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from importlib.util import find_spec
 from pathlib import Path
 
 from extraction.errors import InputError
 from kbpweb import environment
 from kbpweb.local import packages, postgresql, valkey
-from kbpweb.local.folders import cache_folder
+from kbpweb.local.folders import Home, cache_folder
 from kbpweb.local.supervisor import Service, Supervisor
+
+# There is a process for each core, so more threads would only get in each other's way.
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 
 def use_database(supervisor: Supervisor) -> None:
@@ -27,9 +33,28 @@ def worker_service(**variables: str) -> Service:
     command = [sys.executable, "-P", "-m", "celery", "--app", "kbpweb.celery", "worker", "--loglevel", "INFO"]
     command += ["--without-mingle", "--without-gossip", "--without-heartbeat"]
     variables |= {"KBP_SPACY_MODEL": _installed_spacy_model(), "KBP_CACHE": str(cache_folder())}
-    # There is a process for each core, so more threads would only get in each other's way.
-    variables |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
-    return Service("worker", command, signal.SIGQUIT, environment=variables)
+    return Service("worker", command, signal.SIGQUIT, environment=variables | ONE_THREAD)
+
+
+def web_service(home: Home, listener: socket.socket) -> Service:
+    command = [sys.executable, "-P", "-m", "gunicorn", "kbpweb.wsgi", "--bind", f"fd://{listener.fileno()}"]
+    command += ["--preload", "--workers", "2", "--threads", "4", "--graceful-timeout", "2", "--no-control-socket"]
+    return Service(
+        "web",
+        command,
+        signal.SIGTERM,
+        is_ready=lambda: _answers(*listener.getsockname()),
+        environment={"KBP_STATIC_ROOT": str(home.folder("run") / "static"), **ONE_THREAD},
+        options={"pass_fds": [listener.fileno()]},
+    )
+
+
+def _answers(host: str, port: int) -> bool:
+    with suppress(OSError), closing(HTTPConnection(host, port, timeout=1)) as connection:
+        connection.request("GET", "/health", headers={"Host": "localhost", "Connection": "close"})
+        connection.getresponse().read()
+        return True
+    return False
 
 
 def _installed_spacy_model() -> str:

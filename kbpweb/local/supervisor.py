@@ -17,7 +17,8 @@ from kbpweb.local.folders import Home
 from kbpweb.local.guard import SECONDS_TO_STOP
 from kbpweb.local.locks import is_free, lock, try_lock
 
-MAX_STARTS_A_MINUTE = 5
+MAX_STARTS_IN_A_ROW = 4
+SECONDS_TO_PROVE_SOUND = 30
 MAX_LOG_BYTES = 10_000_000
 
 
@@ -38,7 +39,7 @@ class Share:
     def __init__(self, home: Home, service: Service, needs: list[int]) -> None:
         self._home, self._service, self._needs = home, service, needs
         self._users = home.folder("run") / f"{service.name}.users"
-        self._running = home.folder("run") / f"{service.name}.running"
+        self._running = _running_lock(home, service.name)
         self._log = home.folder("logs") / f"{service.name}.log"
         self._starts: list[float] = []
         self._guard: subprocess.Popen[bytes] | None = None
@@ -49,8 +50,9 @@ class Share:
         if running is None:
             return
         with running:
-            self._starts = [start for start in self._starts if start > time.monotonic() - 60]
-            if len(self._starts) >= MAX_STARTS_A_MINUTE:
+            if self._starts and time.monotonic() - self._starts[-1] > SECONDS_TO_PROVE_SOUND:
+                self._starts.clear()
+            if len(self._starts) >= MAX_STARTS_IN_A_ROW:
                 last_line = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
                 raise ServiceError(f"{self._service.name} keeps stopping. {self._log} ends: {last_line}")
             time.sleep(0.3 * len(self._starts))  # What a killed server left behind takes a moment to go.
@@ -132,5 +134,14 @@ class Supervisor:
             signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
+def is_running(home: Home, name: str) -> bool:
+    return not is_free(_running_lock(home, name))
+
+
 def wait_until_stopped(home: Home, name: str) -> None:
-    lock(Path(home.folder("run"), f"{name}.running")).close()
+    lock(_running_lock(home, name)).close()
+
+
+def _running_lock(home: Home, name: str) -> Path:
+    """The file that a service's guard keeps locked."""
+    return home.folder("run") / f"{name}.running"
