@@ -5,11 +5,11 @@ own labels without that fold, and these two stand-ins score the fold.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from extraction.confidence.fitting import Example, refit
+from extraction.confidence.fitting import Table
 from extraction.confidence.model import ConfidenceModel
 from extraction.evaluation.metrics import brier
 from kbpweb.review.labels import Label
@@ -33,30 +33,21 @@ def verdicts_of(labels: Sequence[Label]) -> dict[str, bool]:
     return {_subject(label): label.correct for label in labels}
 
 
-def compare(anchor: ConfidenceModel, labels: Sequence[Label], earlier: Mapping[str, bool]) -> Comparison | None:
+def compare(
+    anchor: ConfidenceModel, table: Table, labels: Sequence[Label], earlier: Mapping[str, bool]
+) -> Comparison | None:
     """`earlier` holds the live model's verdicts. With one entity there is nothing to hold out."""
     entities, entity_of = np.unique([label.query_id for label in labels], return_inverse=True)
     if len(entities) < 2:
         return None
-    folds = entity_of % FOLDS
-    now = [label.example() for label in labels]
-    then = [
-        replace(example, correct=earlier[subject]) if subject in earlier else None
-        for example, subject in zip(now, map(_subject, labels), strict=True)
-    ]
-    before, after = (_out_of_fold(anchor, examples, labels, folds) for examples in (then, now))
-    correct, weights = [label.correct for label in labels], np.array([label.weight for label in labels])
-    return Comparison(brier(before, correct, weights), brier(after, correct, weights), after)
-
-
-def _out_of_fold(
-    anchor: ConfidenceModel, examples: Sequence[Example | None], labels: Sequence[Label], folds: np.ndarray
-) -> np.ndarray:
-    confidences = np.zeros(len(labels))
-    for fold in np.unique(folds):
-        model = refit(anchor, [example for row in np.flatnonzero(folds != fold) if (example := examples[row])])
-        confidences[folds == fold] = model.score([labels[row].features for row in np.flatnonzero(folds == fold)])
-    return confidences
+    then = [earlier.get(_subject(label)) for label in labels]
+    known_then, correct_then = np.array([verdict is not None for verdict in then]), np.array(then, bool)
+    before, after = np.zeros((2, len(labels)))
+    for fold in range(min(FOLDS, len(entities))):
+        unseen = entity_of % FOLDS == fold
+        before[unseen] = table.score(table.refit(anchor, known_then & ~unseen, correct_then), unseen)
+        after[unseen] = table.score(table.refit(anchor, ~unseen), unseen)
+    return Comparison(brier(before, table.correct, table.weights), brier(after, table.correct, table.weights), after)
 
 
 def _subject(label: Label) -> str:

@@ -1,14 +1,13 @@
 """Fitting a new version of a collection's model to its labels, and making it live if it is no worse."""
 
 import heapq
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 from django.db import transaction
 from django.db.models import Max
 
-from extraction.confidence.fitting import refit
+from extraction.confidence.fitting import Table
 from extraction.confidence.model import ConfidenceModel
 from extraction.errors import InputError
 from extraction.systems import shipped_model
@@ -44,11 +43,12 @@ def _fit_version(collection: Collection, user_id: int | None, job: Job | None) -
         raise InputError(str(collection), "there is nothing to learn from. Mark some fills correct or wrong first.")
     anchor, current = shipped_model(collection.system), live_model(collection)
     previous = usable_versions(collection).filter(is_live=True).defer("weights").first()
-    model = refit(anchor, [label.example() for label in rows])
+    table, every_row = Table([label.example() for label in rows]), np.ones(len(rows), bool)
+    model = table.refit(anchor, every_row)
     if model == current:
         return None
-    comparison = compare(anchor, rows, previous.retraining.verdicts if previous else {})
-    _note_doubts(collection, rows, comparison.held_out if comparison else anchor.score([r.features for r in rows]))
+    comparison = compare(anchor, table, rows, previous.retraining.verdicts if previous else {})
+    _note_doubts(collection, rows, comparison.held_out if comparison else table.score(anchor, every_row))
     number = collection.model_versions.aggregate(last=Max("number", default=0))["last"] + 1
     verdicts = verdicts_of(rows)
     return Retraining.objects.create(
@@ -66,7 +66,7 @@ def _fit_version(collection: Collection, user_id: int | None, job: Job | None) -
         brier_before=comparison.brier_before if comparison else None,
         brier_after=comparison.brier_after if comparison else None,
         went_live=comparison is not None and comparison.no_worse,
-        moved_features=_moved_features(current, model, rows),
+        moved_features=_moved_features(current, model, table),
     )
 
 
@@ -85,18 +85,15 @@ def _note_doubts(collection: Collection, rows: Sequence[Label], held_out: np.nda
     Doubt.objects.bulk_create(doubts, batch_size=5000)
 
 
-def _moved_features(old: ConfidenceModel, new: ConfidenceModel, rows: Sequence[Label]) -> list[tuple[str, float, int]]:
+def _moved_features(old: ConfidenceModel, new: ConfidenceModel, table: Table) -> list[tuple[str, float, int]]:
     """The largest changes in what a feature adds to the log-odds, at its mean value."""
-    counts = Counter(name for label in rows for name in label.features)
-    totals = dict.fromkeys(counts, 0.0)
-    for label in rows:
-        for name, value in label.features.items():
-            totals[name] += value
+    counts = np.bincount(table.matrix.indices, minlength=len(table.names))
     moves = (
-        (name, (new.weights.get(name, 0) - old.weights.get(name, 0)) * totals[name] / count, count)
-        for name, count in counts.items()
+        (name, change * total / count, count)
+        for name, total, count in zip(table.names, table.matrix.sum(axis=0).tolist(), counts.tolist(), strict=True)
+        if (change := new.weights.get(name, 0) - old.weights.get(name, 0))
     )
-    return heapq.nlargest(MOVES_SHOWN, (move for move in moves if move[1]), key=lambda move: abs(move[1]))
+    return heapq.nlargest(MOVES_SHOWN, moves, key=lambda move: abs(move[1]))
 
 
 def _ranking(collection: Collection) -> dict[int, tuple[float, bool]]:
