@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from extraction.errors import InputError
+from extraction.formats.articles import read_docx, read_html, read_markdown, read_pdf
 from extraction.formats.files import File, quoted, read_text
 from extraction.formats.offsets import rewrite
 from extraction.formats.sgml import is_sgml, read_sgml
@@ -67,6 +68,10 @@ def _table_documents(source: str, file: File, suffix: str) -> Iterator[tuple[int
 
 READERS: dict[str, Callable[[str, str, File, str], Iterable[SourceDocument]]] = {
     **dict.fromkeys((".txt", ".text", ""), _plain_text),
+    **dict.fromkeys((".md", ".markdown"), read_markdown),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
+    ".pdf": read_pdf,
+    ".docx": read_docx,
     **dict.fromkeys(JSON_SUFFIXES + TABLE_SUFFIXES, _table),
     **dict.fromkeys((".sgm", ".sgml", ".xml"), _sgml),
 }

@@ -51,6 +51,13 @@ def read_text(source: str, file: File, limit: int = limits.MAX_PARSED_BYTES) -> 
     return text
 
 
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yield the lines that are neither blank nor comments."""
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if line.strip() and not line.startswith("#"):
+            yield number, line.rstrip("\n")
+
+
 def json_lines(source: str, file: File) -> Iterator[tuple[int, dict[str, Any]]]:
     """Yield each line's number and its object, with the keys in lower case."""
     limits.check_size(source, size_of(file), limits.MAX_FILE_BYTES)

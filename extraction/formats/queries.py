@@ -6,6 +6,7 @@ from pathlib import Path
 
 from extraction.errors import InputError
 from extraction.formats import limits
+from extraction.formats.cells import NAME_HEADINGS, TYPE_HEADINGS, find_type, offset_cell, text_cell, type_cell
 from extraction.formats.files import File, one_line, open_path, quoted, read_text, suffix_of
 from extraction.formats.tables import JSON_SUFFIXES, TABLE_SUFFIXES, Columns, Row, find_delimiter, read_rows, text_rows
 from extraction.formats.xml import elements, text_of
@@ -13,8 +14,6 @@ from extraction.records import Query, Span
 from extraction.slots import Kind, find_slot
 
 QUERY_SUFFIXES = (".xml", ".txt", *TABLE_SUFFIXES, *JSON_SUFFIXES)
-NAME_HEADINGS = "entity_name query_name full_name entity query names"
-TYPE_HEADINGS = "entity_type enttype query_type kind category"
 
 _COLUMNS = Columns(
     required={"name": NAME_HEADINGS, "type": TYPE_HEADINGS},
@@ -27,9 +26,6 @@ _COLUMNS = Columns(
         "nodeid": "kb_id",
         "ignore": "ignored_slots",
     },
-)
-_TYPES = dict.fromkeys(["per", "person", "persons", "people", "individual"], Kind.PER) | dict.fromkeys(
-    ["org", "organisation", "organization", "organisations", "organizations", "company", "companies"], Kind.ORG
 )
 _TYPED_NAME = re.compile(r"(.+?)(?:[,;\t|]\s*(\w+)|\((\w+)\))[,;]?")
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
@@ -59,24 +55,6 @@ def parse_names(text: str, default_type: Kind | None = None, source: str = "Past
     return _queries(source, _name_rows(source, text, default_type))
 
 
-def entity_type_of(row: Row) -> Kind:
-    if kind := _TYPES.get(row["type"].lower().rstrip(".")):
-        return kind
-    if not row["type"]:
-        raise row.error(f"{quoted(row['name'])} has no type; give PER or ORG")
-    raise row.error(f"the type of {quoted(row['name'])} is {quoted(row['type'])}; it must be PER or ORG")
-
-
-def short_text(row: Row, column: str, *, required: bool = False) -> str:
-    """Return a cell that holds an id, a name or a value."""
-    text = one_line(row[column])
-    if required and not text:
-        raise row.error(f"the {column} is missing")
-    if len(text) > limits.MAX_NAME_LENGTH:
-        raise row.error(f"the {column} {quoted(text)} is longer than {limits.MAX_NAME_LENGTH} characters")
-    return text
-
-
 def _name_rows(source: str, text: str, default_type: Kind | None) -> Iterator[Row]:
     for number, line in enumerate(text.splitlines(), 1):
         if not (line := _BULLET.sub("", line.strip())):
@@ -84,7 +62,7 @@ def _name_rows(source: str, text: str, default_type: Kind | None) -> Iterator[Ro
         name, kind = line, default_type or ""
         match = _TYPED_NAME.fullmatch(line[:1000])
         # "Acme, Inc" ends in no type, but a tab always starts another cell.
-        if match and ((match[2] or match[3]).lower() in _TYPES or "\t" in line):
+        if match and (find_type(match[2] or match[3]) or "\t" in line):
             name, kind = match[1].strip(), match[2] or match[3]
         if name.startswith('"') and name.endswith('"') and name.count('"') == 2:
             name = name[1:-1]
@@ -114,20 +92,20 @@ def _queries(source: str, rows: Iterable[Row]) -> list[Query]:
 
 
 def _query(row: Row) -> Query:
-    name = short_text(row, "name", required=True)
+    name = text_cell(row, "name", required=True)
     if not any(map(str.isalnum, name)):
         raise row.error(f"the name {quoted(name)} has no letter or digit")
-    kind = entity_type_of(row)
+    kind = type_cell(row)
     aliases = dict.fromkeys(filter(None, map(one_line, re.split(r"[;|\n]", row["aliases"]))))
     if any(len(alias) > limits.MAX_NAME_LENGTH for alias in aliases):
         raise row.error(f"an alias is longer than {limits.MAX_NAME_LENGTH} characters; separate aliases with ;")
-    node_id = short_text(row, "nodeid")
+    node_id = text_cell(row, "nodeid")
     return Query(
-        id=short_text(row, "id") or default_query_id(name, kind),
+        id=text_cell(row, "id") or default_query_id(name, kind),
         name=name,
         type=kind,
         aliases=tuple(alias for alias in aliases if alias != name),
-        document_id=short_text(row, "docid"),
+        document_id=text_cell(row, "docid"),
         span=_span(row),
         node_id="" if node_id.startswith("NIL") else node_id,
         ignore=_ignored_slots(row),
@@ -136,15 +114,16 @@ def _query(row: Row) -> Query:
 
 def default_query_id(name: str, kind: Kind) -> str:
     """Make an id from the name, so that importing a list again adds nothing."""
-    return "_".join([kind, *name.split()])[: limits.MAX_NAME_LENGTH]
+    return "_".join([kind, *re.sub(r"[,.:;]", " ", name).split()])[: limits.MAX_NAME_LENGTH]
 
 
 def _span(row: Row) -> Span | None:
     if not row["beg"]:
         return None
-    if not re.fullmatch(r"[0-9]{1,9} [0-9]{1,9}", f"{row['beg']} {row['end']}") or int(row["end"]) < int(row["beg"]):
-        raise row.error(f"beg {quoted(row['beg'])} and end {quoted(row['end'])} are not a range of offsets")
-    return Span(int(row["beg"]), int(row["end"]) + 1)
+    first, last = offset_cell(row, "beg"), offset_cell(row, "end")
+    if last < first:
+        raise row.error(f"the end, {last}, comes before the beg, {first}")
+    return Span(first, last + 1)
 
 
 def _ignored_slots(row: Row) -> frozenset[str]:

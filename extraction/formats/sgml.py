@@ -1,14 +1,12 @@
 """LDC's newswire, web and forum SGML. Files have no root element and are often ill-formed, so no XML parser is used."""
 
-import datetime
 import html
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from extraction.errors import InputError
 from extraction.formats.offsets import rewrite
-from extraction.formats.source import SourceDocument, make_document, parse_date
+from extraction.formats.source import SourceDocument, first_date, make_document
 
 _DOC_TAG = re.compile(r"<doc(?:\s[^<>]*)?>|(</doc\s*>)", re.IGNORECASE)
 _ID_ATTRIBUTE = re.compile(r"""\sid\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
@@ -22,7 +20,11 @@ _MARKUP = re.compile(
       | \r\n?|\n""",
     re.IGNORECASE | re.VERBOSE,
 )
-_INLINE_TAGS = {"a", "b", "i", "u", "em", "strong", "span", "font", "img"}
+_QUOTE_TAG = re.compile(
+    r"(?P<open><quote(?!\s+previouspost)(?:\s[^<>]*)?(?<!/)>)|(?P<close></quote\s*>)|</post\s*>", re.IGNORECASE
+)
+_INLINE_TAGS = ("a", "b", "i", "u", "em", "strong", "span", "font", "img")
+_PARAGRAPH_END = re.compile(rf"[ \t]*(?:[\r\n]|<(?!/?(?:{'|'.join(_INLINE_TAGS)})\b))", re.IGNORECASE)
 
 
 def is_sgml(text: str) -> bool:
@@ -56,14 +58,14 @@ def _raw_documents(text: str) -> Iterator[tuple[int, str]]:
 def _document(source: str, raw: str, line: int) -> SourceDocument:
     attribute = _ID_ATTRIBUTE.search(raw, 0, raw.index(">") + 1)
     id = attribute[1] if attribute else _field(raw, "docid|docno")
-    text, offsets = rewrite(raw, _MARKUP, _Cleaner())
+    text, offsets = rewrite(_without_quotations(raw), _MARKUP, _Cleaner())
     genre = "forum" if re.search(r"<post\s", raw, re.IGNORECASE) else "web" if "<POST>" in raw else "news"
     return make_document(
         source,
         id,
         text.rstrip(),
         title=_field(raw, "headline"),
-        date=_date(raw, id),
+        date=first_date(_field(raw, "datetime|date_time|postdate"), *_POST_DATE.findall(raw), *_DATE_IN_ID.findall(id)),
         url=_field(raw, "url"),
         genre=genre,
         raw_offsets=offsets,
@@ -71,11 +73,24 @@ def _document(source: str, raw: str, line: int) -> SourceDocument:
     )
 
 
+def _without_quotations(raw: str) -> str:
+    """Turn what a post quotes into one tag of the same length, so that a claim counts once and offsets hold."""
+    pieces, copied, depth, start = [], 0, 0, 0
+    for tag in _QUOTE_TAG.finditer(raw):
+        if tag["open"]:
+            start, depth = start if depth else tag.start(), depth + 1
+        elif depth:
+            depth = depth - 1 if tag["close"] else 0  # The end of a post closes whatever is open.
+            if not depth:
+                pieces += [raw[copied:start], "<quote".ljust(tag.end() - start - 1), ">"]
+                copied = tag.end()
+    return "".join([*pieces, raw[copied:]])
+
+
 class _Cleaner:
-    """Replaces one document's markup: blocks become paragraphs, wrapped lines are joined, and quotations go."""
+    """Replaces one document's markup: blocks become paragraphs, and wrapped lines are joined."""
 
     def __init__(self) -> None:
-        self._quote_depth = 0
         self._position = 0
         self._in_paragraph = False
 
@@ -94,17 +109,6 @@ class _Cleaner:
         return "\n\n"
 
 
-_PARAGRAPH_END = re.compile(r"[ \t]*(?:[\r\n]|<(?!/?(?:a|b|i|u|em|strong|span|font|img)\b))", re.IGNORECASE)
-
-
 def _field(raw: str, names: str) -> str:
     match = re.search(rf"<(?:{names})(?:\s[^<>]*)?>([^<]*)", raw, re.IGNORECASE)
     return html.unescape(match[1]).strip() if match else ""
-
-
-def _date(raw: str, id: str) -> datetime.date | None:
-    for text in (_field(raw, "datetime|date_time|postdate"), *_POST_DATE.findall(raw)[:1], *_DATE_IN_ID.findall(id)):
-        with suppress(ValueError):
-            if date := parse_date(text):
-                return date
-    return None

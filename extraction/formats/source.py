@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from extraction.errors import InputError
@@ -50,6 +51,11 @@ def make_document(
     )
 
 
+def check_date_order(text: str) -> None:
+    if (match := _NUMERIC_DATE.match(text)) and len(parts := {int(match[1]), int(match[2])}) == 2 and max(parts) <= 12:
+        raise ValueError(f"the date {quoted(text)} may have the day or the month first; write it as YYYY-MM-DD")
+
+
 def parse_date(text: str) -> datetime.date | None:
     """Read a whole date in any usual spelling. ValueError says why it cannot be read."""
     if not (text := text.strip()):
@@ -58,9 +64,8 @@ def parse_date(text: str) -> datetime.date | None:
     if match := _ISO_DATE.match(text):
         year, month, day = map(int, filter(None, match.groups()))
     elif match := _NUMERIC_DATE.match(text):
+        check_date_order(text)
         first, second, year = map(int, match.groups())
-        if first != second and max(first, second) <= 12:
-            raise ValueError(f"the date {quoted(text)} may have the day or the month first; write it as YYYY-MM-DD")
         month, day = sorted((first, second))
     else:
         return _spelled_date(text, unreadable)
@@ -68,6 +73,15 @@ def parse_date(text: str) -> datetime.date | None:
         return datetime.date(year, month, day)
     except ValueError:
         raise unreadable from None
+
+
+def first_date(*texts: str) -> datetime.date | None:
+    """Return the first that is a date. For a file's metadata, which should never keep its text out."""
+    for text in texts:
+        with suppress(ValueError):
+            if date := parse_date(text):
+                return date
+    return None
 
 
 def _spelled_date(text: str, unreadable: ValueError) -> datetime.date:

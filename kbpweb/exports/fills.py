@@ -5,8 +5,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import F, Q, QuerySet, Value
-from django.db.models.functions import Substr
+from django.db.models import F, QuerySet, Value
+from django.db.models.lookups import Exact
 
 from extraction.formats.results import ACCEPTED, CONFIRMED, Evidence, Result
 from extraction.records import Span
@@ -28,13 +28,12 @@ def results_of(
 ) -> Iterator[Result]:
     """Yield fills by query and slot, the chosen and most confident first. TAC gets raw offsets and no sentences."""
     response = "responses" if all_evidence else "best_response"
-    start, end = F(f"{response}__evidence_start"), F(f"{response}__evidence_end")
     rows = fills.order_by(
-        f"query__{QUERY_ORDER}", "slot", ~Q(status=Fill.Status.CHOSEN), "-confidence", "id"
+        f"query__{QUERY_ORDER}", "slot", Exact(F("status"), Fill.Status.CHOSEN).desc(), "-confidence", "id"
     ).values_list(
         *_FILL_FIELDS,
         *(f"{response}__{field}" for field in _RESPONSE_FIELDS),
-        Value("") if for_tac else Substr(f"{response}__document__text", start + 1, end - start),
+        Value("") if for_tac else F(f"{response}__evidence"),
         F(f"{response}__document__raw_offsets") if for_tac else Value(""),
     )
     for _, group in groupby(rows.iterator(2000), itemgetter(0)):

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 import orjson
-from django.db.models import F, QuerySet
-from django.db.models.functions import Substr
+from django.db.models import QuerySet
 
 from extraction.records import Span
 from kbpweb.corpus.models import Collection
@@ -19,12 +18,11 @@ def label_lines(collection: Collection, queries: QuerySet[Query]) -> Iterator[by
     responses = (
         Response.objects.filter(fill__collection=collection, fill__query__in=queries)
         .exclude(fill__verdict="", fill__rejected_evidence=[])
-        .annotate(text=Substr("document__text", F("evidence_start") + 1, F("evidence_end") - F("evidence_start")))
         .order_by(*place)
         .distinct(*place)
         .values_list(
             *place,
-            *("value_end", "entity_end", "text", "document__external_id"),
+            *("value_end", "entity_end", "evidence", "document__external_id"),
             *("fill__query__external_id", "fill__query__name", "fill__query__type"),
             *("fill__slot", "fill__value", "fill__verdict", "fill__rejected_evidence"),
             named=True,
@@ -36,7 +34,7 @@ def label_lines(collection: Collection, queries: QuerySet[Query]) -> Iterator[by
             continue
         sentence = Span(row.evidence_start, row.evidence_end)
         record = {
-            "text": row.text,
+            "text": row.evidence,
             "entity_span": _within(sentence, Span(row.entity_start, row.entity_end)),
             "value_span": _within(sentence, Span(row.value_start, row.value_end)),
             "slot": row.fill__slot,

@@ -1,7 +1,7 @@
 """Exports: which fills, in which format. Pages, the API and `kbp fill` all stream from here."""
 
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -18,7 +18,9 @@ from extraction.formats.tac import tac_lines
 from kbpweb.corpus.models import Collection
 from kbpweb.exports.fills import QUERY_ORDER, results_of
 from kbpweb.exports.labels import label_lines
+from kbpweb.learning.acceptance import accepted_fills
 from kbpweb.queries.models import Query
+from kbpweb.review.audit import DEFAULT_PRECISION
 from kbpweb.runs.models import Fill, Verdict
 
 _CHUNK_BYTES = 64_000
@@ -27,6 +29,7 @@ _CHUNK_BYTES = 64_000
 class Selection(TextChoices):
     CHOSEN = "chosen", "Chosen by voting, with verdicts respected"
     CONFIRMED = "confirmed", "Confirmed only"
+    ACCEPTED = "accepted", "Confirmed, plus those that the audit accepts at a precision"
     ALL = "all", "Every candidate, with its status and verdict"
 
 
@@ -35,15 +38,15 @@ class Export:
     collection: Collection
     format: str = "tac2013"
     selection: str = Selection.CHOSEN
-    precision: float = 0.9  # Of the fills accepted unseen.
-    query_ids: Iterable[int] | None = None  # Primary keys; None for every query.
+    precision: float | None = None  # Of the fills accepted unseen. By default, that of the latest audit.
+    query_ids: Sequence[int] | None = None  # Primary keys; None for every query.
 
     def __post_init__(self) -> None:
         if self.format not in FORMATS:
             raise InputError("Export", f"the format must be one of {', '.join(FORMATS)}")
         if self.selection not in Selection.values:
             raise InputError("Export", f"the fills must be one of {', '.join(Selection.values)}")
-        if not 0 < self.precision < 1:
+        if self.precision is not None and not 0 < self.precision < 1:
             raise InputError("Export", "the precision must lie between 0 and 1")
         if self.selection == Selection.ALL and FORMATS[self.format].asserts_fills:
             cause = f"{FORMATS[self.format].label} cannot mark a fill as wrong, so it cannot hold every candidate"
@@ -62,10 +65,13 @@ class Export:
                 return fills.filter(status=Fill.Status.CHOSEN)
             case Selection.CONFIRMED:
                 return fills.filter(verdict=Verdict.CORRECT)
+            case Selection.ACCEPTED:
+                accepted = accepted_fills(self.collection, self.precision or audited_precision(self.collection))
+                return fills.filter(Q(verdict=Verdict.CORRECT) | Q(pk__in=accepted))
         return fills.exclude(Q(status=Fill.Status.UNSUPPORTED, verdict=""))
 
     def results(self, **options: bool) -> Iterator[Result]:
-        return results_of(self.fills(), **options)
+        return results_of(self.fills(), unseen_are_accepted=self.selection == Selection.ACCEPTED, **options)
 
     def chunks(self) -> Iterator[bytes]:
         chunk = bytearray()
@@ -96,6 +102,10 @@ class Export:
     def _write(self, path: Path) -> None:
         with path.open("wb") as file:
             file.writelines(self.chunks())
+
+
+def audited_precision(collection: Collection) -> float:
+    return collection.audits.order_by("pk").values_list("precision", flat=True).last() or DEFAULT_PRECISION
 
 
 def _tac(export: Export, year: int) -> Iterator[str]:

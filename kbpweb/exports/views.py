@@ -1,4 +1,3 @@
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
@@ -8,8 +7,7 @@ from django.views.decorators.http import require_safe
 from kbpweb.corpus.access import collection_view
 from kbpweb.corpus.models import Collection
 from kbpweb.exports.forms import ExportForm
-from kbpweb.exports.service import FORMATS, Export
-from kbpweb.runs.models import Fill, Verdict
+from kbpweb.exports.service import FORMATS, Export, Selection, audited_precision
 
 
 @require_safe
@@ -33,14 +31,7 @@ def download_response(export: Export) -> StreamingHttpResponse:
 
 
 def _page(request: HttpRequest, collection: Collection, form: ExportForm, status: int = 200) -> HttpResponse:
-    counts = (
-        Export(collection, "csv", "all")
-        .fills()
-        .aggregate(
-            all=Count("pk"),
-            chosen=Count("pk", filter=Q(status=Fill.Status.CHOSEN)),
-            confirmed=Count("pk", filter=Q(verdict=Verdict.CORRECT)),
-        )
-    )
-    context = {"collection": collection, "form": form, "counts": counts}
+    counts = {name: Export(collection, "csv", name).fills().count() for name in Selection.values}
+    counts[Selection.ACCEPTED] -= counts[Selection.CONFIRMED]
+    context = {"collection": collection, "form": form, "counts": counts, "percent": 100 * audited_precision(collection)}
     return render(request, "exports/export.html", context, status=status)
