@@ -133,7 +133,7 @@ def test_csv_and_xlsx_hold_the_same_row(collection, chemist):
     assert row == {name: "" if cell is None else str(cell) for name, cell in zip(header, cells, strict=True)}
     assert cells == (
         *("Q2", "Ada Quill", "PER", "per:title", "chemist", 0.8, "chosen", None, None, False),
-        *("D1", 17, 24, SENTENCE, "token_patterns", "Profile", "2010-03-04", "https://x.org/a"),
+        *("D1", 17, 24, SENTENCE, "token-patterns", "Profile", "2010-03-04", "https://x.org/a"),
     )
 
 
@@ -151,7 +151,7 @@ def test_a_table_reads_back_as_facts_and_as_responses(collection, ada, format):
 def test_json_lines_and_labels_carry_each_piece_of_evidence_with_its_verdict(collection, ada, chemist, reviewer):
     other = make_document(collection, "Ada Quill met a chemist.", "D2")
     make_response(chemist, other, confidence=0.95)
-    make_response(chemist, other, "dependency_patterns", confidence=0.5)
+    make_response(chemist, other, "dependency-patterns", confidence=0.5)
     make_fill(ada, "per:age", "51")
     judge(chemist, reviewer, "correct")
     reject_evidence(chemist, reviewer, (other.pk, 0, len(other.text)))
