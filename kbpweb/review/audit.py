@@ -29,14 +29,18 @@ class Progress:
     drawn: np.ndarray
 
 
-def start_audit(collection: Collection, precision: float = DEFAULT_PRECISION) -> Audit | None:
+def aimed_precision(collection: Collection) -> float:
+    return collection.audits.order_by("pk").values_list("precision", flat=True).last() or DEFAULT_PRECISION
+
+
+def start_audit(collection: Collection, precision: float | None = None) -> Audit | None:
     """Freeze the fills that await review, if there are any. The new audit replaces any earlier one."""
     answer = Case(When(IS_ANSWER, then=True), default=False)
     entries = np.array(list(collection.fills.filter(OPEN).values_list("pk", "confidence", answer)), _ENTRY)
     if not len(entries):
         return None
     shuffled = entries[np.random.default_rng().permutation(len(entries))]
-    return collection.audits.create(precision=precision, ranking=shuffled.tobytes())
+    return collection.audits.create(precision=precision or aimed_precision(collection), ranking=shuffled.tobytes())
 
 
 def current_progress(collection: Collection) -> Progress | None:
@@ -54,7 +58,7 @@ def draw(collection: Collection, count: int) -> list[Draw]:
     """Draw more fills for the audit queue, starting an audit if none is under way."""
     progress = current_progress(collection)
     if progress is None or not np.any(progress.states <= State.ASIDE):
-        start_audit(collection, progress.audit.precision if progress else DEFAULT_PRECISION)
+        start_audit(collection)
         progress = current_progress(collection)
     if progress is None:
         return []

@@ -29,6 +29,7 @@ class FillFilter(forms.Form):
     entity = forms.CharField(required=False, max_length=300)
     value = forms.CharField(required=False, max_length=300)
     query = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
+    fill = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
     slot = forms.ChoiceField(required=False, choices=SLOT_GROUPS)
     verdict = forms.ChoiceField(required=False, choices=VERDICT_CHOICES)
     least = forms.FloatField(label="Confidence from", required=False, min_value=0, max_value=100)
@@ -40,17 +41,25 @@ class FillFilter(forms.Form):
 
     @property
     def chosen(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if value or value == 0 and value is not False}
+        given = self.cleaned_data.items()
+        return {name: value for name, value in given if value not in (None, "") and value is not False}
 
     @property
     def asks_for_open(self) -> bool:
-        # A fill that someone has judged is not open, so naming a reviewer asks for judged ones.
-        return not self.chosen.keys() & {"verdict", "reviewer"}
+        return not self.chosen.keys() & {"verdict", "reviewer", "fill"}
+
+    @property
+    def verdict_name(self) -> str:
+        return self.chosen.get("verdict", "" if self.asks_for_open else "any")
+
+    @property
+    def uses_more(self) -> bool:
+        """Whether any of the filters that the page folds away is set."""
+        return bool(self.chosen.keys() & {"least", "most", "pipeline", "reviewer", "new", "unknown"})
 
     def fills(self, collection: Collection) -> QuerySet[Fill]:
         """The fills that pass every filter. The form must be valid."""
-        default = "" if self.asks_for_open else "judged"
-        return self.narrow(collection, collection.fills.filter(_VERDICTS[self.chosen.get("verdict", default)][1]))
+        return self.narrow(collection, collection.fills.filter(_VERDICTS[self.verdict_name][1]))
 
     def narrow(self, collection: Collection, fills: QuerySet[Fill]) -> QuerySet[Fill]:
         """Apply every filter but the verdict."""
@@ -73,6 +82,8 @@ def _condition(collection: Collection, name: str, value: Any) -> Q:
             return Q(value__icontains=value)
         case "query" | "slot":
             return Q(**{name: value})
+        case "fill":
+            return Q(pk=value)
         case "least":
             return Q(confidence__gte=value / 100)
         case "most":

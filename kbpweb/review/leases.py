@@ -9,6 +9,7 @@ from django.db.models import Exists, F, OuterRef
 from django.db.models.functions import Now
 
 from kbpweb.accounts.models import User
+from kbpweb.corpus.models import Collection
 from kbpweb.review.models import Lease
 
 TERM = datetime.timedelta(minutes=10)
@@ -48,3 +49,8 @@ def holders(fill_ids: Sequence[int], user: User) -> dict[int, str]:
     """Name the other reviewer who holds each of these fills, if one does."""
     leases = Lease.objects.filter(fill__in=fill_ids, fill__verdict=F("verdict"), expires_at__gte=Now())
     return dict(leases.exclude(reviewer=user).values_list("fill", "reviewer__username"))
+
+
+def count_with_others(collection: Collection, user: User) -> int:
+    leases = Lease.objects.filter(fill__collection=collection, fill__verdict=F("verdict"), expires_at__gte=Now())
+    return leases.exclude(reviewer=user).count()

@@ -47,7 +47,8 @@ class Cursor:
     ranking: int
     positions: tuple[Position | None, ...]
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> str:
         places = (f"{position[0]!r}_{position[1]}" if position else "" for position in self.positions)
         return "~".join((str(self.ranking), *places))
 

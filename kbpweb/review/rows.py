@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from django.db.models import F
 from django.utils.safestring import SafeString
 
 from extraction.records import Span
@@ -10,11 +12,17 @@ from extraction.slots import SLOTS
 from kbpweb.corpus.models import Collection
 from kbpweb.review.filters import latest_run_id
 from kbpweb.review.highlighting import highlight
-from kbpweb.runs.models import Fill
+from kbpweb.runs.models import MANUAL, Fill
 
-_FILL = "pk query_id query__name slot value confidence verdict status first_run_id redundant by_hand response_count"
-_RESPONSE = "evidence evidence_start entity_start entity_end value_start value_end"
-_COLUMNS = [*_FILL.split(), *(f"best_response__{column}" for column in _RESPONSE.split())]
+_OWN = ("pk", "query_id", "slot", "value", "confidence", "verdict", "status", "first_run_id", "redundant", "pipelines")
+_SPANS = ("evidence", "evidence_start", "entity_start", "entity_end", "value_start", "value_end")
+_JOINED = {
+    "entity": F("query__name"),
+    "document": F("best_response__document"),
+    "title": F("best_response__document__title"),
+    "external_id": F("best_response__document__external_id"),
+    **{column: F(f"best_response__{column}") for column in _SPANS},
+}
 _STANDINGS: dict[str, str] = {
     Fill.Status.OUTVOTED: "outvoted",
     Fill.Status.DUPLICATE: "duplicate",
@@ -36,6 +44,8 @@ class Row:
     standing: str
     notes: list[str]
     evidence: SafeString | None
+    source: str
+    source_path: str  # Below the review pages' root.
     holder: str
 
 
@@ -44,34 +54,37 @@ def rows(
 ) -> list[Row]:
     """Return the fills' rows in order. A blind row has nothing that hints at a score or at another's verdict."""
     new_run = latest_run_id(collection)
-    found = {}
-    for columns in Fill.objects.filter(pk__in=fill_ids).values_list(*_COLUMNS):
-        pk, query_id, name, slot, value, confidence, verdict, status, run, redundant, by_hand, count = columns[:12]
-        text, start, *offsets = columns[12:]
-        entity_span, value_span = Span(*offsets[:2]), Span(*offsets[2:])
-        notes = {
-            "new": run is not None and run == new_run,
-            "already in the KB": redundant,
-            "added by hand": by_hand and not blind,
-            "value not in the text": text is not None and value_span.start == value_span.end,
-            f"{count} responses": count > 1 and not blind,
-        }
-        found[pk] = Row(
-            str(pk),
-            str(query_id),
-            name,
-            slot,
-            SLOTS[slot].label,
-            value,
-            confidence="" if blind else repr(confidence),
-            percent="" if blind or by_hand else percent(confidence),
-            verdict="" if blind else verdict,
-            standing="" if blind else standing(verdict, status),
-            notes=[note for note, holds in notes.items() if holds],
-            evidence=None if text is None else highlight(text, [entity_span], [value_span], start),
-            holder=(holders or {}).get(pk, ""),
-        )
+    fills = Fill.objects.filter(pk__in=fill_ids).annotate(**_JOINED).values_list(*_OWN, *_JOINED, named=True)
+    found = {fill.pk: _row(fill, new_run, blind, (holders or {}).get(fill.pk, "")) for fill in fills}
     return [found[pk] for pk in fill_ids if pk in found]
+
+
+def _row(fill: Any, new_run: int | None, blind: bool, holder: str) -> Row:
+    entity, value = Span(fill.entity_start, fill.entity_end), Span(fill.value_start, fill.value_end)
+    has_evidence, by_hand = fill.evidence is not None, MANUAL in fill.pipelines
+    notes = {
+        "new": new_run is not None and fill.first_run_id == new_run,
+        "already in the KB": fill.redundant,
+        "added by hand": by_hand and not blind,
+        "value not in the text": has_evidence and value.start == value.end,
+    }
+    return Row(
+        id=str(fill.pk),
+        query_id=str(fill.query_id),
+        entity=fill.entity,
+        slot=fill.slot,
+        slot_label=SLOTS[fill.slot].label,
+        value=fill.value,
+        confidence="" if blind else repr(fill.confidence),
+        percent=percent(fill.confidence) if has_evidence and not (blind or by_hand) else "",
+        verdict="" if blind else fill.verdict,
+        standing="" if blind else standing(fill.verdict, fill.status),
+        notes=[note for note, holds in notes.items() if holds],
+        evidence=highlight(fill.evidence, [entity], [value], fill.evidence_start) if has_evidence else None,
+        source=fill.title or fill.external_id,
+        source_path=f"documents/{fill.document}/?query={fill.query_id}&at={value.start}#here",
+        holder=holder,
+    )
 
 
 def standing(verdict: str, status: str) -> str:

@@ -1,4 +1,20 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from kbpweb.review.views import actions, bulk, entities, keys, listing, team
 
 app_name = "review"
-urlpatterns: list[URLPattern] = []
+pages = [
+    path("", listing.review_list, name="list"),
+    path("fills/<int:pk>/", listing.fill_details, name="details"),
+    path("act/", actions.act, name="act"),
+    path("hold/", actions.hold, name="hold"),
+    path("bulk/", bulk.bulk, name="bulk"),
+    path("bulk/<int:pk>/undo/", bulk.undo_bulk, name="undo_bulk"),
+    path("entities/<int:pk>/", entities.entity, name="entity"),
+    path("entities/<int:pk>/namesakes/<int:document_pk>/", entities.namesake, name="namesake"),
+    path("documents/<int:pk>/", entities.document, name="document"),
+    path("history/", team.history, name="history"),
+    path("key/", keys.upload_key, name="import_key"),
+    path("team/", team.team, name="team"),
+]
+urlpatterns = [path("c/<int:collection_id>/review/", include(pages))]
