@@ -18,9 +18,10 @@ from kbpweb.runs.starting import start_run
 @input_options
 @click.option("--out", type=PATH, required=True, help="The file to write.")
 @click.option("--system", type=click.Choice(list(SYSTEMS)), help="Which pipelines read, and how they vote.")
+@click.option("--learn", is_flag=True, help="First learn patterns from the reference facts and confirmed fills.")
 @click.option("--format", type=click.Choice(list(FORMATS)), default="tac2013", show_default=True)
 @click.option("--collection", "name", help="Work in this collection, with all it holds, rather than in a new one.")
-def command(out: Path, system: str | None, format: str, name: str | None, **files: Any) -> None:
+def command(out: Path, system: str | None, learn: bool, format: str, name: str | None, **files: Any) -> None:
     """Fill the slots of queries from documents, and write the fills to a file."""
     if not name and not (files["corpus"] and files["queries"]):
         raise click.UsageError("Give --corpus and --queries, or a --collection that has them.")
@@ -31,7 +32,7 @@ def command(out: Path, system: str | None, format: str, name: str | None, **file
             made_up = f"kbp fill, {timezone.now():%Y-%m-%d %H:%M:%S}"
             collection = named_collection(name) if name else create_collection(made_up)
             report = inputs.store(collection)
-            run = start_run(collection, system=system)
+            run = start_run(collection, system=system, learns=learn)
         say(*report)
         follow(run)
         export = Export(collection, format)

@@ -7,6 +7,8 @@ from django.urls import reverse
 from extraction import records
 
 MAX_ID_LENGTH = 500
+# Unlike the number of characters, this is known without reading the text.
+TEXT_BYTES = models.Func("text", function="octet_length", output_field=models.IntegerField())
 
 
 class Role(models.TextChoices):

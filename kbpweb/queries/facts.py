@@ -38,7 +38,7 @@ def known_values(queries: Sequence[Query]) -> dict[int, set[tuple[str, str]]]:
     """
     if not queries:
         return {}
-    names = {query.pk: {_name_key(name, query.type) for name in (query.name, *query.aliases)} for query in queries}
+    names = {query.pk: {name_key(name, query.type) for name in (query.name, *query.aliases)} for query in queries}
     facts = ReferenceFact.objects.filter(
         Q(name_key__in=set().union(*names.values())) | Q(node_id__in={q.node_id for q in queries if q.node_id}),
         collection=queries[0].collection_id,
@@ -60,7 +60,7 @@ def _row(collection: Collection, fact: Fact) -> ReferenceFact:
     return ReferenceFact(
         collection=collection,
         name=fact.name,
-        name_key=_name_key(fact.name, fact.type),
+        name_key=name_key(fact.name, fact.type),
         type=fact.type,
         node_id=fact.node_id,
         slot=fact.slot,
@@ -69,6 +69,6 @@ def _row(collection: Collection, fact: Fact) -> ReferenceFact:
     )
 
 
-def _name_key(name: str, kind: str) -> str:
+def name_key(name: str, kind: str) -> str:
     parts = (*person_name(name).parts, person_name(name).generation) if kind == Kind.PER else organisation_core(name)
     return " ".join(parts).strip()[:MAX_NAME_LENGTH]

@@ -5,6 +5,7 @@ from django.db import models
 from extraction import records
 from extraction.slots import Kind
 from kbpweb.corpus.models import MAX_ID_LENGTH, Collection, Document
+from kbpweb.jobs.models import Job
 
 MAX_NAME_LENGTH = 300
 
@@ -90,3 +91,19 @@ class ReferenceFact(models.Model):
 
     def record(self) -> records.Fact:
         return records.Fact(self.name, Kind(self.type), self.slot, self.value, self.node_id)
+
+
+class Suggestions(models.Model):
+    """The people and organisations that a sample of a collection's documents names most often."""
+
+    collection = models.OneToOneField(Collection, models.CASCADE, primary_key=True, related_name="+")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    sampled = models.PositiveIntegerField(default=0)
+    names = models.JSONField(default=list)  # suggesting.Suggestion rows.
+
+    def __str__(self) -> str:
+        return f"Suggestions for {self.collection}"
+
+    @property
+    def is_pending(self) -> bool:
+        return self.job is not None and not self.job.finished

@@ -6,6 +6,7 @@ app_name = "queries"
 _of_a_collection = [
     path("", views.queries, name="list"),
     path("add/", views.add_list, name="add"),
+    path("suggestions/", views.suggestions, name="suggestions"),
     path("<int:query_id>/", views.edit, name="edit"),
     path("<int:query_id>/delete/", views.delete, name="delete"),
 ]

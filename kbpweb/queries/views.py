@@ -16,7 +16,8 @@ from kbpweb.corpus.previews import SHOWN_ROWS, Outcome, preview_or_store
 from kbpweb.corpus.views.pages import form_status, page_of, posted, search_of
 from kbpweb.queries.adding import add_queries
 from kbpweb.queries.forms import NameForm, QueryForm, QueryListForm
-from kbpweb.queries.models import EntityType, Query
+from kbpweb.queries.models import EntityType, Query, Suggestions
+from kbpweb.queries.suggesting import ask_for_suggestions, not_yet_added
 
 
 @collection_view()
@@ -25,13 +26,8 @@ def queries(request: HttpRequest, collection: Collection) -> HttpResponse:
     if form.is_bound:
         require(collection, Role.ADMIN)
     if form.is_valid():
-        name = form.cleaned_data["name"]
-        try:
-            added = add_queries(collection, [records.Query("", name, Kind(form.cleaned_data["type"]))]).added
-            messages.success(request, f"{name} is added." if added else f"{name} is already here.")
-            return redirect("queries:list", collection.pk)
-        except InputError as error:
-            form.add_error(None, str(error))
+        _add_names(request, collection, [(form.cleaned_data["name"], form.cleaned_data["type"])])
+        return redirect("queries:list", collection.pk)
     rows = collection.queries.order_by("name", "pk")
     if search := search_of(request):
         rows = rows.filter(Q(name__icontains=search) | Q(aliases__icontains=search) | Q(external_id__iexact=search))
@@ -52,6 +48,32 @@ def _store_list(collection: Collection, name: str, file: File, names: str, type:
         [(q.name, EntityType(q.type).label, "; ".join(q.aliases), q.id) for q in found[:SHOWN_ROWS]],
         url=reverse("queries:list", args=[collection.pk]),
     )
+
+
+@collection_view(Role.ADMIN)
+def suggestions(request: HttpRequest, collection: Collection) -> HttpResponse:
+    found = Suggestions.objects.filter(collection=collection).first()
+    names = not_yet_added(found) if found else []
+    if request.method != "POST":
+        context = {"collection": collection, "suggestions": found, "names": names}
+        return render(request, "queries/suggestions.html", context)
+    if choice := request.POST.get("add"):
+        _add_names(request, collection, [(n.name, n.type) for n in names if choice in ("all", f"{n.type} {n.name}")])
+    else:
+        ask_for_suggestions(collection)
+    return redirect("queries:list" if choice == "all" else "queries:suggestions", collection.pk)
+
+
+def _add_names(request: HttpRequest, collection: Collection, names: list[tuple[str, str]]) -> None:
+    try:
+        added = add_queries(collection, [records.Query("", name, Kind(kind)) for name, kind in names]).added
+    except InputError as error:
+        messages.error(request, str(error))
+        return
+    if len(names) == 1:
+        messages.success(request, f"{names[0][0]} is {'added' if added else 'already here'}.")
+    else:
+        messages.success(request, f"{added} queries are added.")
 
 
 @collection_view(Role.REVIEWER)

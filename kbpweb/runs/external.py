@@ -14,7 +14,7 @@ from extraction import records
 from extraction.errors import InputError
 from extraction.formats.claims import Claim
 from extraction.formats.files import quoted
-from extraction.formats.grounding import ground
+from extraction.formats.grounding import Flag, ground
 from extraction.systems import SYSTEMS
 from kbpweb.corpus.bulk import Lock, batched, copy_rows, lock
 from kbpweb.corpus.documents import Stored
@@ -60,7 +60,8 @@ def import_responses(collection: Collection, pipeline: str, claims: Sequence[Cla
             except ValueError as error:
                 report.skipped.append(InputError(source, str(error).rstrip("."), claim.line))
                 continue
-            response.features = {f"import_flag={flag.name.lower()}": 1.0 for flag in flags}
+            # `adopt` flags a missing value itself.
+            response.features = {f"flag={flag}": 1.0 for flag in flags if flag != Flag.VALUE_NOT_FOUND}
             identity = query_id, document.pk, response.slot, response.value, *response.value_span
             digest = hashlib.sha256(orjson.dumps(identity)).hexdigest()
             if digest in known:

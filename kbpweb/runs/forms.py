@@ -11,6 +11,11 @@ class RunForm(forms.Form):
         required=False,
         help_text="Its fills replace those of the last system. Judgments are kept.",
     )
+    learns = forms.BooleanField(
+        label="First learn patterns from the confirmed fills and reference facts",
+        required=False,
+        help_text="Later runs keep what is learned. Every document is then read again, though not parsed again.",
+    )
 
 
 class ResponsesForm(TableForm):

@@ -1,4 +1,7 @@
-"""A run is one job that plans, many that read, and one that combines. Each is safe to run again."""
+"""A run is a job that learns if it is asked to, one that plans, many that read, and one that combines.
+
+Each is safe to run again.
+"""
 
 from django.db import transaction
 
@@ -6,9 +9,10 @@ from kbpweb.corpus.models import Collection, Document
 from kbpweb.jobs.models import Job
 from kbpweb.jobs.queue import enqueue, handler
 from kbpweb.runs.combining import combine
-from kbpweb.runs.models import Batch, Run
+from kbpweb.runs.models import Batch, Learned, Run
 from kbpweb.runs.planning import plan_run
 from kbpweb.runs.reading import Reader, Task, store_readings
+from kbpweb.runs.seeds import learn_from
 from kbpweb.runs.starting import end_run
 
 # Each batch that starts queues the next. So any number of workers is kept busy, and other jobs never wait long.
@@ -17,6 +21,20 @@ _QUEUED_AHEAD = 2
 
 def _run_failed(job: Job, run_id: int) -> None:
     end_run(run_id, Run.State.FAILED, job.error)
+
+
+@handler("learn-for-run", on_failure=_run_failed, atomic=False)
+def learn(job: Job, run_id: int) -> None:
+    run = Run.objects.filter(pk=run_id, state=Run.State.LEARNING).first()
+    if run is None:
+        return
+    learned = learn_from(run.collection)
+    with transaction.atomic():
+        if Run.objects.filter(pk=run_id, state=Run.State.LEARNING).update(state=Run.State.RETRIEVING):
+            Learned.objects.filter(pk=run.collection_id).delete()
+            if learned:
+                learned.save()
+            enqueue("plan-run", run_id=run_id)
 
 
 @handler("plan-run", on_failure=_run_failed)

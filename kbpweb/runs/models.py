@@ -16,6 +16,7 @@ class Run(models.Model):
     """One pass of a system over the documents that a collection's queries retrieve."""
 
     class State(models.TextChoices):
+        LEARNING = "learning", "Learning from known facts"
         RETRIEVING = "retrieving", "Finding documents"
         READING = "reading", "Reading documents"
         SCORING = "scoring", "Scoring and voting"
@@ -23,7 +24,7 @@ class Run(models.Model):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
-    CANCELLABLE = (State.RETRIEVING, State.READING)
+    CANCELLABLE = (State.LEARNING, State.RETRIEVING, State.READING)
     ACTIVE = (*CANCELLABLE, State.SCORING)
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="runs")

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import Func, IntegerField
 
 from extraction.names import expansions
 from extraction.retrieval import retrieve
 from kbpweb.corpus.bulk import batched
 from kbpweb.corpus.index import PostgresIndex
-from kbpweb.corpus.models import Document
+from kbpweb.corpus.models import TEXT_BYTES, Document
 from kbpweb.queries.models import Query
 from kbpweb.runs.models import ImportedResponse, Reading, Run
 from kbpweb.runs.reading import Reader, Task
@@ -34,7 +33,7 @@ def plan_run(run: Run) -> Plan:
     plan = Plan()
     reader = Reader(run)
     queries = {query.pk: query for query in run.queries()}
-    found = _retrieve(run, list(queries.values()), plan)
+    found = _retrieve(run, list(queries.values()), plan) if reader.system.pipelines else {}
     imported = _imported(run)
     readings = Reading.objects.filter(query__in=run.queries(), system__in=[run.system, Reading.IMPORTED])
     done = {row[:3]: row[3:] for row in readings.values_list("query", "document", "system", "signature", "pk")}
@@ -66,8 +65,6 @@ def plan_run(run: Run) -> Plan:
 
 def _retrieve(run: Run, queries: list[Query], plan: Plan) -> dict[int, list[int]]:
     """Map each document to the queries that it is to be read for."""
-    if not Reader(run).system.pipelines:
-        return {}
     index = PostgresIndex(run.collection)
     ids = defaultdict(list)
     for document_id, named in retrieve(index, [query.record() for query in queries]).items():
@@ -99,9 +96,9 @@ def _imported(run: Run) -> dict[int, dict[int, list[str]]]:
 
 
 def _documents(keys: set[int]) -> Iterator[Document]:
-    size = Func("text", function="octet_length", output_field=IntegerField())
+    documents = Document.objects.defer("text", "raw_offsets").annotate(size=TEXT_BYTES).order_by("pk")
     for batch in batched(sorted(keys), 10_000):
-        yield from Document.objects.filter(pk__in=batch).defer("text", "raw_offsets").annotate(size=size).order_by("pk")
+        yield from documents.filter(pk__in=batch)
 
 
 def _batches(tasks: list[tuple[Task, int]]) -> Iterator[list[Task]]:

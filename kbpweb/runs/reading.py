@@ -13,6 +13,7 @@ from kbpweb.corpus.models import Document
 from kbpweb.corpus.parses import parser, parses_of
 from kbpweb.queries.models import Query
 from kbpweb.runs.models import ImportedResponse, Learned, Reading, Run
+from kbpweb.runs.seeds import learns_from_seeds
 from kbpweb.runs.signatures import signature
 from kbpweb.runs.stored import from_stored, to_stored
 
@@ -38,7 +39,8 @@ class Reader:
 
     def __init__(self, run: Run) -> None:
         self.system = SYSTEMS[run.system]
-        self._learned = Learned.objects.filter(pk=run.collection_id).values_list("signature", flat=True).first() or ""
+        learned = Learned.objects.filter(pk=run.collection_id).values_list("signature", flat=True)
+        self._learned = (learned.first() if learns_from_seeds(self.system) else None) or ""
 
     def signature(self, query: Query, document: Document, imported: Sequence[str] = ()) -> str:
         details = (document.digest, document.title, document.date, document.url, document.genre)
@@ -73,7 +75,8 @@ class Reader:
 
         rows = list(ImportedResponse.objects.filter(document=document, query__in=queries).order_by("pk"))
         claims = [from_stored(row.response) for row in rows]
-        found = _by_query(adopt(claims, document.record(), parse, _records(queries, document)), document)
+        adopt(claims, document.record(), parse, _records(queries, document))
+        found = _by_query(claims, document)
         for query in queries:
             yield Reading(
                 query=query,

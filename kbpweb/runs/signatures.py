@@ -1,12 +1,16 @@
 """Fingerprints of what a piece of work depends on. Work is done again only when its fingerprint changes."""
 
 import hashlib
+import inspect
 from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import orjson
 
 import extraction
+from extraction.pipelines.registry import ENTRY_POINT_GROUP
 
 
 def signature(*inputs: object) -> str:
@@ -16,11 +20,14 @@ def signature(*inputs: object) -> str:
 
 @cache
 def _library() -> str:
-    """The extraction library's code, patterns and models, so that an upgrade or an edited pattern is noticed."""
+    """The extraction library's code, patterns, models and plugins, so that an upgrade or an edit is noticed."""
     digest = hashlib.sha256()
     for path in sorted(Path(extraction.__file__).parent.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
             digest.update(path.read_bytes())
+    for plugin in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda plugin: plugin.name):
+        digest.update(f"{plugin.name} {plugin.dist and plugin.dist.version}".encode())
+        digest.update(inspect.getsource(import_module(plugin.module)).encode())
     return digest.hexdigest()
 
 

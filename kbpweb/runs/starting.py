@@ -13,6 +13,7 @@ from kbpweb.corpus.bulk import Lock, lock
 from kbpweb.corpus.models import Collection
 from kbpweb.jobs.queue import enqueue
 from kbpweb.runs.models import Run
+from kbpweb.runs.seeds import learns_from_seeds
 
 
 @transaction.atomic
@@ -29,6 +30,8 @@ def start_run(
     system = system or collection.system
     if system not in SYSTEMS:
         raise InputError(system, f"there is no such system; choose one of {', '.join(SYSTEMS)}")
+    if learns and not learns_from_seeds(SYSTEMS[system]):
+        raise InputError(system, f"the {system} system has no pipeline that learns from known facts")
     if collection.runs.filter(state__in=Run.ACTIVE).exists():
         raise InputError(collection.name, "a run is already going; wait for it or cancel it")
     if not collection.documents.filter(is_current=True).exists():
@@ -38,8 +41,9 @@ def start_run(
     run = Run(collection=collection, system=system, query_ids=chosen, learns=learns, started_by=user)
     if not run.queries().exists():
         raise InputError(collection.name, "there are no queries to fill yet")
+    run.state = Run.State.LEARNING if learns else Run.State.RETRIEVING
     run.save()
-    enqueue("plan-run", run_id=run.pk)
+    enqueue("learn-for-run" if learns else "plan-run", run_id=run.pk)
     return run
 
 

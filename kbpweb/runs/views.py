@@ -14,7 +14,7 @@ from kbpweb.corpus.models import Collection, Role
 from kbpweb.corpus.views.pages import form_status, page_of, posted
 from kbpweb.runs.external import imported_pipelines
 from kbpweb.runs.forms import RunForm
-from kbpweb.runs.models import Fill, Run
+from kbpweb.runs.models import Fill, Learned, Run
 from kbpweb.runs.planning import MAX_DOCUMENTS_A_QUERY
 from kbpweb.runs.starting import cancel_run, retry_run, start_run
 
@@ -51,6 +51,7 @@ def runs(request: HttpRequest, collection: Collection) -> HttpResponse:
         "collection": collection,
         "form": form,
         "page": page,
+        "learned": Learned.objects.filter(collection=collection).defer("data").first(),
         "pipelines": imported_pipelines(collection),
         "facts": collection.reference_facts.count(),
     }

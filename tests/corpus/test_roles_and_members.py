@@ -26,6 +26,7 @@ NEEDED = {
     "corpus:change_member": (ADMIN, ADMIN),
     "queries:list": (VIEWER, ADMIN),
     "queries:add": (ADMIN, ADMIN),
+    "queries:suggestions": (ADMIN, ADMIN),
     "queries:edit": (REVIEWER, REVIEWER),
     "queries:delete": (ADMIN, ADMIN),
     "runs:overview": (VIEWER, VIEWER),

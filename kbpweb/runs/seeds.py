@@ -1,0 +1,51 @@
+"""Teaching the learned pipelines from a collection's confirmed fills and reference facts."""
+
+import hashlib
+
+import orjson
+
+from extraction.learning import SEEDED_LEARNERS, learn, seed_queries
+from extraction.records import Fact
+from extraction.retrieval import retrieve
+from extraction.slots import Kind
+from extraction.systems import System
+from kbpweb.corpus.index import PostgresIndex
+from kbpweb.corpus.models import Collection
+from kbpweb.corpus.parses import parsed_sample
+from kbpweb.runs.models import Learned, Verdict
+
+MAX_REFERENCE_FACTS = 100_000
+MAX_BYTES = 2_000_000
+
+
+def learns_from_seeds(system: System) -> bool:
+    return not SEEDED_LEARNERS.keys().isdisjoint(system.pipelines)
+
+
+def seeds_of(collection: Collection) -> list[Fact]:
+    confirmed = collection.fills.filter(verdict=Verdict.CORRECT).order_by("pk")
+    rows = confirmed.values_list("query__name", "query__type", "slot", "value")
+    reference = collection.reference_facts.order_by("pk")[:MAX_REFERENCE_FACTS]
+    return [
+        *(Fact(name, Kind(kind), slot, value) for name, kind, slot, value in rows),
+        *(f.record() for f in reference),
+    ]
+
+
+def learn_from(collection: Collection) -> Learned | None:
+    """Return what the seeds teach, unsaved, or None if no document names one."""
+    facts = seeds_of(collection)
+    readers = retrieve(PostgresIndex(collection), seed_queries(facts))
+    if not readers:
+        return None
+    named = {(query.name, query.type) for queries in readers.values() for query in queries}
+    facts = [fact for fact in facts if (fact.name, fact.type) in named]
+    parsed = list(parsed_sample(collection.documents.filter(is_current=True, external_id__in=readers), MAX_BYTES))
+    data = orjson.dumps(learn(facts, parsed), option=orjson.OPT_SERIALIZE_NUMPY)
+    return Learned(
+        collection=collection,
+        data=orjson.loads(data),
+        signature=hashlib.sha256(data).hexdigest(),
+        fact_count=len(facts),
+        document_count=len(parsed),
+    )
