@@ -12,9 +12,9 @@ from typing import Any
 
 from extraction.errors import InputError
 from extraction.formats import limits
+from extraction.formats.archives import check_office_file
 from extraction.formats.files import File, one_line, read_bytes, read_text
 from extraction.formats.source import SourceDocument, first_date, make_document
-from extraction.formats.tables import check_office_file
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(\w+:.*?\n)---[ \t]*(?:\n|$)", re.DOTALL)
 _FRONT_FIELD = re.compile(r"^(\w+):[ \t]*(.*)$", re.MULTILINE)
@@ -49,6 +49,7 @@ def read_markdown(source: str, id: str, file: File, suffix: str) -> list[SourceD
     from markdown_it import MarkdownIt
 
     text = re.sub(r"\r\n?", "\n", read_text(source, file, limits.MAX_MARKUP_BYTES))
+    limits.check_marks(source, sum(map(text.count, "\n*_`[<|&\\")))
     front = _FRONT_MATTER.match(text)
     fields = {name.lower(): value.strip("\"' ") for name, value in _FRONT_FIELD.findall(front[1] if front else "")}
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text[front.end() if front else 0 :])
@@ -74,7 +75,9 @@ def read_html(source: str, id: str, file: File, suffix: str) -> list[SourceDocum
     import trafilatura
     from trafilatura.settings import Extractor
 
-    tree = trafilatura.load_html(read_bytes(source, file, limits.MAX_MARKUP_BYTES))
+    data = read_bytes(source, file, limits.MAX_MARKUP_BYTES)
+    limits.check_marks(source, data.count(b"<"))
+    tree = trafilatura.load_html(data)
     if tree is None:
         raise InputError(source, "is not an HTML page")
     # trafilatura would take any date in the article for the day on which it was written.
@@ -105,8 +108,11 @@ def read_pdf(source: str, id: str, file: File, suffix: str) -> list[SourceDocume
     pdf = json.loads(done.stdout)
     if "error" in pdf:
         raise InputError(source, pdf["error"])
-    if not any(character.isalpha() for page in pdf["pages"] for character in page):
-        raise InputError(source, "has no text layer, so it is probably a scan; run OCR on it first")
+    pages = len(pdf["pages"])
+    blank = sum(not any(map(str.isalpha, page)) for page in pdf["pages"])
+    if blank == pages or blank > pages / 2:  # A scan may have a typed cover.
+        where = "" if blank == pages else f" on {blank} of its {pages} pages"
+        raise InputError(source, f"has no text layer{where}, so it is probably a scan; run OCR on it first")
     return _article(source, id, _pdf_paragraphs(pdf["pages"]), pdf["title"], first_date(pdf["date"].lstrip("D:")[:8]))
 
 

@@ -4,6 +4,7 @@ import re
 
 from extraction.formats import limits
 from extraction.formats.files import one_line, quoted
+from extraction.formats.source import check_date_order, first_date
 from extraction.formats.spreadsheets import unguard
 from extraction.formats.tables import Row
 from extraction.slots import SLOTS, Kind, Slot, find_slot
@@ -57,6 +58,18 @@ def slot_cell(row: Row, kind: Kind | None = None) -> Slot:
     if len(names) > 1:
         raise row.error(f"{quoted(spelling)} may be {' or '.join(names)}; write one of those")
     return SLOTS[names[0]]
+
+
+def value_cell(row: Row, slot: Slot) -> str:
+    """Return the value, with a whole date as YYYY-MM-DD. Partial and relative dates are left as they are."""
+    value = text_cell(row, "value", required=True)
+    if slot.kinds[0] != Kind.DATE:
+        return value
+    try:
+        check_date_order(value)
+    except ValueError as error:
+        raise row.error(str(error)) from None
+    return str(first_date(value) or value)
 
 
 def offset_cell(row: Row, column: str) -> int:

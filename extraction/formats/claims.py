@@ -1,17 +1,16 @@
 """Responses made by someone else's extractor, as they stand in the file: TAC runs, JSON Lines, CSV or XLSX."""
 
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from extraction.errors import InputError
 from extraction.formats import cells
 from extraction.formats.files import File, read_text, suffix_of
 from extraction.formats.runs import RunLine, parse_run
-from extraction.formats.source import check_date_order
 from extraction.formats.spreadsheets import unguard
 from extraction.formats.tables import JSON_SUFFIXES, Columns, Row, find_delimiter, read_rows, text_rows
 from extraction.records import Span
-from extraction.slots import Kind
 
 _COLUMNS = Columns(
     required={
@@ -56,26 +55,24 @@ def read_claims(name: str, file: File) -> list[Claim]:
     else:
         claims = [claim for line in parse_run(name, text) if (claim := _run_claim(name, line))]
     if not claims:
-        raise InputError(name, "holds no responses but NIL")
+        raise InputError(name, "holds no responses, or only NILs")
     return claims
 
 
 def _table_claims(rows: Iterable[Row]) -> list[Claim]:
-    return [_claim(row) for row in rows if "NIL" not in (row["value"], row["document_id"])]
+    read = [(_claim(row), bool(row["confidence"])) for row in rows if "NIL" not in (row["value"], row["document_id"])]
+    # A gap in the confidence column is no reason to rank that response first.
+    usual = fmean([claim.score for claim, is_stated in read if is_stated] or [1])
+    return [claim if is_stated else claim._replace(score=usual) for claim, is_stated in read]
 
 
 def _claim(row: Row) -> Claim:
-    slot, value = cells.slot_cell(row), cells.text_cell(row, "value", required=True)
-    if slot.kinds[0] == Kind.DATE:
-        try:
-            check_date_order(value)
-        except ValueError as error:
-            raise row.error(str(error)) from None
+    slot = cells.slot_cell(row)
     return Claim(
         line=row.line or 0,
         query=cells.text_cell(row, "query_id", required=True),
         slot=slot.name,
-        value=value,
+        value=cells.value_cell(row, slot),
         document_id=cells.text_cell(row, "document_id", required=True),
         value_span=_span(row, "value"),
         entity_span=_span(row, "entity"),

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from extraction.errors import InputError
+from extraction.formats import limits
 from extraction.formats.articles import read_docx, read_html, read_markdown, read_pdf
 from extraction.formats.files import File, quoted, read_text
 from extraction.formats.offsets import rewrite
@@ -22,7 +23,7 @@ _COLUMNS = Columns(
         "genre": "",
     },
 )
-_LINE_END = re.compile(r"\r\n?")
+_LONE_RETURN, _RETURN = re.compile(r"\r(?!\n)"), re.compile(r"\r")
 
 
 def _plain_text(source: str, id: str, file: File, suffix: str) -> list[SourceDocument]:
@@ -31,8 +32,8 @@ def _plain_text(source: str, id: str, file: File, suffix: str) -> list[SourceDoc
         return read_sgml(source, raw)
     if not raw.strip():
         raise InputError(source, "is empty")
-    make_document(source, id, raw)  # Refuses an overlong text before its lines are mapped.
-    text, offsets = rewrite(raw, _LINE_END, lambda match: "\n")
+    limits.check_marks(source, raw.count("\r"))
+    text, offsets = rewrite(_LONE_RETURN.sub("\n", raw), _RETURN, lambda match: "")
     return [make_document(source, id, text, raw_offsets=offsets)]
 
 
@@ -47,8 +48,8 @@ def _table(source: str, id: str, file: File, suffix: str) -> Iterator[SourceDocu
         first_line, text = seen.setdefault(document.id, (line, hash(document.text)))
         if text != hash(document.text):
             raise InputError(source, f"the id {quoted(document.id)} has another text on line {first_line}", line)
-    if not seen:
-        raise InputError(source, "holds no documents")
+    if all(text == hash("") for _, text in seen.values()):
+        raise InputError(source, "holds no document that has a text")
     file.seek(0)
     return (document for _, document in _table_documents(source, file, suffix))
 

@@ -11,7 +11,6 @@ from xml.etree.ElementTree import Element
 from extraction.errors import InputError
 from extraction.formats import cells
 from extraction.formats.files import File, one_line, suffix_of
-from extraction.formats.source import check_date_order
 from extraction.formats.tables import JSON_SUFFIXES, TABLE_SUFFIXES, Columns, Row, read_rows
 from extraction.formats.xml import elements, text_of
 from extraction.records import Fact
@@ -48,11 +47,8 @@ def read_facts(name: str, file: File) -> list[Fact]:
 def _row_fact(row: Row) -> Fact:
     name = cells.text_cell(row, "name", required=True)
     slot = cells.slot_cell(row, cells.type_cell(row) if row["type"] else None)
-    value = cells.text_cell(row, "value", required=True)
     try:
-        if slot.kinds[0] == Kind.DATE:
-            check_date_order(value)
-        value = typed_value(slot.name, value)
+        value = typed_value(slot.name, cells.value_cell(row, slot))
     except ValueError as error:
         raise row.error(str(error)) from None
     return Fact(name, slot.entity_type, slot.name, value, cells.text_cell(row, "nodeid"))

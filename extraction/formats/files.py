@@ -15,6 +15,8 @@ from extraction.formats import limits
 
 File = IO[bytes]  # Seekable.
 
+FENCE = "```"  # Language models put one above and below their output.
+
 
 @contextmanager
 def open_path(path: str | Path) -> Iterator[File]:
@@ -46,8 +48,12 @@ def read_bytes(source: str, file: File, limit: int = limits.MAX_PARSED_BYTES) ->
 def read_text(source: str, file: File, limit: int = limits.MAX_PARSED_BYTES) -> str:
     data = read_bytes(source, file, limit)
     match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or "\0" in (text := str(match)):
+    if match is None:
         raise InputError(source, "is not text in a known encoding; save it as UTF-8")
+    if "\0" in (text := str(match)):
+        raise InputError(
+            source, "is not plain text, for it holds a NUL byte", text.count("\n", 0, text.index("\0")) + 1
+        )
     return text
 
 
@@ -63,8 +69,11 @@ def json_lines(source: str, file: File) -> Iterator[tuple[int, dict[str, Any]]]:
     limits.check_size(source, size_of(file), limits.MAX_FILE_BYTES)
     for number, line in enumerate(iter(lambda: file.readline(limits.MAX_LINE_BYTES + 1), b""), 1):
         limits.check_size(source, len(line), limits.MAX_LINE_BYTES, f"line {number}")
-        if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
+        line = line.removeprefix(codecs.BOM_UTF8).strip()
+        if not line or line.startswith(FENCE.encode()):
             continue
+        if line.startswith(b"["):
+            raise InputError(source, "expected one JSON object a line, not an array; jq -c '.[]' converts it", number)
         try:
             record = orjson.loads(line)
         except orjson.JSONDecodeError as error:

@@ -69,19 +69,24 @@ def ground(claim: Claim, document: Document, query: Query, pipeline: str, raw_of
         flags.add(Flag.VALUE_OUTSIDE_EVIDENCE)
         cited = None
 
-    focus = value_span or entity or next(iter(_mentions(text, query)), Span(0, 0))
-    evidence = _evidence(text, cited, focus, entity)
-    if not (entity and _holds(evidence, entity)):
-        inside = [
-            span
-            for span in _mentions(text, query)
-            if _holds(evidence, span) and not span.overlaps(value_span or Span(0, 0))
-        ]
-        entity = _nearest(inside, [focus])
-    nowhere = Span(evidence.start, evidence.start)
-    spans = (value_span or nowhere, entity or nowhere, evidence)
+    entity, evidence = surroundings(text, query, value_span, cited, entity)
+    spans = (value_span or Span(evidence.start, evidence.start), entity, evidence)
     response = Response(query.id, claim.slot, value, document.id, *spans, pipeline, claim.score)
     return Grounded(response, tuple(flag for flag in Flag if flag in flags))
+
+
+def surroundings(
+    text: str, query: Query, value: Span | None, cited: Span | None = None, entity: Span | None = None
+) -> tuple[Span, Span]:
+    """Return the entity's mention nearest to a value, empty if its sentence has none, and that sentence."""
+    focus = value or entity or next(iter(_mentions(text, query)), Span(0, 0))
+    evidence = _evidence(text, cited, focus, entity)
+    if not (entity and _holds(evidence, entity)):
+        mentions = (
+            Span(evidence.start + start, evidence.start + end) for start, end in _mentions(evidence.cut(text), query)
+        )
+        entity = _nearest([span for span in mentions if not (value and span.overlaps(value))], [focus])
+    return entity or Span(evidence.start, evidence.start), evidence
 
 
 def _evidence(text: str, cited: Span | None, focus: Span, entity: Span | None) -> Span:
@@ -157,8 +162,8 @@ def _phrases(text: str, phrases: Iterable[Phrase]) -> list[Span]:
     ]
 
 
-# Callers go document by document, so a few are enough.
-@lru_cache(maxsize=4)
+# Callers go document by document, so there need only be room for one and some of its sentences.
+@lru_cache(maxsize=16)
 def _index(text: str) -> tuple[list[tuple[str, int, int]], dict[str, list[int]]]:
     located, positions = located_terms(text), defaultdict(list)
     for at, (term, _, _) in enumerate(located):

@@ -14,10 +14,12 @@ MAX_ARCHIVE_MEMBERS = 200_000
 MAX_ARCHIVE_DEPTH = 3
 MAX_DOCUMENT_LENGTH = 10_000_000
 MAX_LINE_BYTES = 6 * MAX_DOCUMENT_LENGTH  # JSON may spell a character as \uXXXX.
+MAX_MARKS = 500_000  # Tags, line breaks and other markup in one document, each of which costs an object.
 MAX_PDF_PAGES = 10_000
 MAX_PDF_MEMORY = 1_000 * MB
 MAX_PDF_SECONDS = 120
 MAX_TABLE_ROWS = 1_000_000
+MAX_TABLE_CELLS = 20_000_000
 MAX_TABLE_COLUMNS = 200
 MAX_NAME_LENGTH = 255  # Ids, names and values.
 
@@ -25,6 +27,11 @@ MAX_NAME_LENGTH = 255  # Ids, names and values.
 def check_size(source: str, size: int, limit: int, what: str = "the file") -> None:
     if size > limit:
         raise InputError(source, f"{what} is larger than the limit of {limit // MB:,} MB; split it")
+
+
+def check_marks(source: str, count: int, line: int | None = None) -> None:
+    if count > MAX_MARKS:
+        raise InputError(source, f"has more than {MAX_MARKS:,} tags, marks or lines; split it", line)
 
 
 def expansion_limit(packed_bytes: int) -> int:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import orjson
 
-from extraction.formats.offsets import OffsetMap
+from extraction.formats.offsets import OffsetMap, to_raw
 from extraction.records import Span
 
 CONFIRMED, ACCEPTED = "confirmed", "accepted"
 
 
 class Evidence(NamedTuple):
-    """One response behind a fill. Spans count in the document's stored text."""
+    """One response behind a fill."""
 
     document_id: str
     value_span: Span
@@ -26,7 +26,11 @@ class Evidence(NamedTuple):
     url: str = ""
     date: datetime.date | None = None
     rejected: bool = False
-    raw_offsets: OffsetMap = ()
+
+    def in_raw(self, offsets: OffsetMap) -> "Evidence":
+        """Count the spans in the raw document, as TAC does, and not in the stored text."""
+        names = ("value_span", "entity_span", "evidence_span")
+        return self._replace(**{name: to_raw(offsets, getattr(self, name)) for name in names})  # type: ignore[arg-type]
 
 
 class Result(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from extraction.errors import InputError
+from extraction.formats import limits
 from extraction.formats.offsets import rewrite
 from extraction.formats.source import SourceDocument, first_date, make_document
 
@@ -17,7 +18,7 @@ _MARKUP = re.compile(
       | (?P<previous><quote\s+previouspost="[^"]*"\s*/?>)
       | (?P<tag></?(?P<name>[a-z][a-z0-9_]*+)(?:[\s/][^<>]*)?>)
       | (?P<entity>&(?:[a-z]{2,8}|\#[0-9]{1,7}|\#x[0-9a-f]{1,6});)
-      | \r\n?|\n""",
+      | (?:(?<![ \t])[ \t]++)?(?:\r\n?|\n)[ \t]*+""",
     re.IGNORECASE | re.VERBOSE,
 )
 _QUOTE_TAG = re.compile(
@@ -56,6 +57,7 @@ def _raw_documents(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _document(source: str, raw: str, line: int) -> SourceDocument:
+    limits.check_marks(source, sum(map(raw.count, "<&")) + max(map(raw.count, "\r\n")), line)
     attribute = _ID_ATTRIBUTE.search(raw, 0, raw.index(">") + 1)
     id = attribute[1] if attribute else _field(raw, "docid|docno")
     text, offsets = rewrite(_without_quotations(raw), _MARKUP, _Cleaner())

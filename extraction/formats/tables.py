@@ -5,17 +5,17 @@ import datetime
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from extraction.errors import InputError
 from extraction.formats import limits
-from extraction.formats.files import File, json_lines, quoted, read_text, size_of, suffix_of
+from extraction.formats.archives import check_office_file
+from extraction.formats.files import FENCE, File, json_lines, quoted, read_text, suffix_of
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
-JSON_SUFFIXES = (".jsonl", ".ndjson")
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _DELIMITERS = ",;\t|"
 _HEADER_SEARCH_ROWS = 30
 
@@ -86,6 +86,8 @@ def find_delimiter(text: str, columns: Columns) -> str | None:
 def text_rows(source: str, text: str, columns: Columns) -> Iterator[Row]:
     if (delimiter := find_delimiter(text, columns)) is None:
         raise _no_header(source, columns)
+    if text.count(delimiter) > limits.MAX_TABLE_CELLS:
+        raise InputError(source, f"has more than {limits.MAX_TABLE_CELLS:,} cells; split it")
     return _rows_below_header(source, _csv_lines(source, text, delimiter), columns)
 
 
@@ -117,7 +119,7 @@ def _rows_below_header(source: str, lines: Lines, columns: Columns) -> Iterator[
     for count, (line, cells) in enumerate(lines, 1):
         if count > limits.MAX_TABLE_ROWS:
             raise InputError(source, f"has more than {limits.MAX_TABLE_ROWS:,} rows; split it")
-        if not any(map(str.strip, cells)) or cells == header:
+        if not any(map(str.strip, cells)) or cells == header or (len(cells) == 1 and cells[0].strip() == FENCE):
             continue
         if extra := next(filter(str.strip, cells[width:]), None):
             raise InputError(
@@ -144,20 +146,6 @@ def _json_rows(source: str, file: File, columns: Columns) -> Iterator[Row]:
         yield Row(source, line, cells)
 
 
-def check_office_file(source: str, file: File, limit: int) -> None:
-    """Refuse a DOCX or XLSX file, which is a zip, that unpacks to too much."""
-    size = size_of(file)
-    limits.check_size(source, size, limits.MAX_PARSED_BYTES)
-    try:
-        members = zipfile.ZipFile(file).infolist()
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
-        raise InputError(source, "is damaged, has a password, or is not what its name says") from None
-    unpacked = sum(member.file_size for member in members)
-    markup = sum(member.file_size for member in members if "/media/" not in member.filename)
-    limits.check_size(source, unpacked, min(limits.expansion_limit(size), 4 * limits.MAX_PARSED_BYTES), "its content")
-    limits.check_size(source, markup, limit, "its content")
-
-
 def _workbook_rows(source: str, file: File, columns: Columns) -> Iterator[Row]:
     tables = [
         (title, lines)
@@ -173,20 +161,26 @@ def _workbook_rows(source: str, file: File, columns: Columns) -> Iterator[Row]:
 def _sheets(source: str, file: File) -> list[tuple[str, Sequence[tuple[int, list[str]]]]]:
     import openpyxl
 
-    check_office_file(source, file, 2 * limits.MAX_PARSED_BYTES)
+    check_office_file(source, file, limits.MAX_PARSED_BYTES)
     sheets: list[tuple[str, Sequence[tuple[int, list[str]]]]] = []
     try:
         with warnings.catch_warnings(action="ignore"):  # They concern styles and extensions.
             for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
-                    rows = enumerate(islice(sheet.iter_rows(values_only=True), 2**20), 1)
-                    cut = ((line, row[: limits.MAX_TABLE_COLUMNS]) for line, row in rows)
-                    lines = [(line, list(map(_cell_text, row))) for line, row in cut if any(row)]
+                    rows = islice(sheet.iter_rows(max_col=limits.MAX_TABLE_COLUMNS, values_only=True), 2**20)
+                    lines = [(line, _filled_part(row)) for line, row in enumerate(rows, 1) if any(row)]
                     sheets.append((sheet.title, lines))
     except Exception:  # openpyxl has no error class of its own for damaged files.
         raise InputError(source, "is damaged or is not an Excel workbook") from None
     return sheets
+
+
+def _filled_part(row: Sequence[object]) -> list[str]:
+    width = len(row)
+    while row[width - 1] is None:
+        width -= 1
+    return list(map(_cell_text, row[:width]))
 
 
 def _cell_text(value: object) -> str:

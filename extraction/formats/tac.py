@@ -1,9 +1,8 @@
-"""Writes TAC slot filling runs in the layouts of 2013 and 2014."""
+"""Writes TAC slot filling runs in the layouts of 2013 and 2014. Spans must already count in the raw document."""
 
 from collections.abc import Iterable, Iterator
 
 from extraction.formats.files import one_line
-from extraction.formats.offsets import to_raw
 from extraction.formats.results import CONFIRMED, Evidence, Result
 from extraction.records import Query, Span
 from extraction.slots import slots_of
@@ -30,7 +29,7 @@ def tac_lines(query: Query, results: Iterable[Result], run_id: str = "kbpweb", y
             yield f"{head}\tNIL\n"
         for result in by_slot.get(slot.name, [])[: 1 if slot.single else None]:
             best = result.evidence[0] if result.evidence else _NO_EVIDENCE
-            spans = [to_raw(best.raw_offsets, span) for span in (best.value_span, best.entity_span, best.evidence_span)]
+            spans = best.value_span, best.entity_span, best.evidence_span
             columns = columns_of(one_line(best.document_id), one_line(result.value), *spans)
             # TAC has no column for a verdict, so 1 is kept for confirmed fills.
             confidence = 1 if result.basis == CONFIRMED else min(result.confidence, 0.9999)
@@ -45,11 +44,11 @@ def _columns_2014(document_id: str, filler: str, value: Span, entity: Span, evid
     def provenance(spans: list[Span]) -> str:
         return ",".join(f"{document_id}:{_inclusive(span)}" for span in spans)
 
-    relation = _pieces(evidence)
+    relation = _pieces(evidence) + ([] if entity.overlaps(evidence) else _pieces(entity))
+    if len(relation) > _MAX_SPANS_2014 and (parts := [span for span in (value, entity) if span.end > span.start]):
+        relation = _pieces(Span(min(span.start for span in parts), max(span.end for span in parts)))
     if len(relation) > _MAX_SPANS_2014:
-        relation = _pieces(Span(min(value.start, entity.start), max(value.end, entity.end)))
-    if len(relation) > _MAX_SPANS_2014:
-        relation = sorted({*_pieces(entity)[:2], *_pieces(value)[:2]})
+        relation = sorted({*_pieces(entity)[:2], *_pieces(value)[:2]}) or relation[:_MAX_SPANS_2014]
     return [provenance(relation) or document_id, filler, provenance(_pieces(value)[:2])]
 
 

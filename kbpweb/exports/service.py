@@ -111,7 +111,7 @@ def audited_precision(collection: Collection) -> float:
 def _tac(export: Export, year: int) -> Iterator[str]:
     queries = {query.external_id: query.record() for query in export.queries()}
     # Both come in the same order. A query added between the two reads is left out.
-    groups = groupby((r for r in export.results(for_tac=True) if r.query_id in queries), attrgetter("query_id"))
+    groups = groupby((r for r in export.results(raw_spans=True) if r.query_id in queries), attrgetter("query_id"))
     query_id, results = next(groups, ("", iter(())))
     for query in queries.values():
         yield "".join(tac_lines(query, results if query.id == query_id else (), year=year))

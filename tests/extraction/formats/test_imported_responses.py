@@ -65,6 +65,14 @@ def test_tables_and_json_lines_give_the_same_claim(name, content):
     assert read_claims(name, as_file(content)) == [expected]
 
 
+def test_a_language_models_table_is_read_with_its_fence_and_its_gaps():
+    rows = ["Q,born on,1954/07/28,D,0.2", "Q,died on,Monday,D,", "Q,age,NIL,D,", "Q,age,51,D,60%"]
+
+    claims = read_claims("a.csv", as_file("\n".join(["```csv", "query,slot,value,doc,score", *rows, "```"])))
+
+    assert [(claim.value, claim.score) for claim in claims] == [("1954-07-28", 0.2), ("Monday", 0.4), ("51", 0.6)]
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -133,7 +141,7 @@ def test_our_own_run_comes_back_with_the_same_spans(year):
     [document] = read_documents("a.sgm", as_file(raw))
     end = len(document.text)
     spans = (Span(end - 12, end - 1), Span(0, 9), Span(0, end))
-    evidence = Evidence("D1", *spans, raw_offsets=document.raw_offsets)
+    evidence = Evidence("D1", *spans).in_raw(document.raw_offsets)
     result = Result(1, "Q1", "Ada Quill", "PER", "per:employee_or_member_of", "Hale & Sons", 0.75, [evidence])
 
     [claim] = read_claims("run", as_file("".join(tac_lines(ADA, [result], year=year))))

@@ -95,6 +95,13 @@ def test_an_oversized_file_is_refused_unread(tmp_path, name, megabytes):
         list(read_documents_at(tmp_path / name))
 
 
+@pytest.mark.parametrize(("name", "mark"), [("a.md", "*a* "), ("a.html", "<b>"), ("a.sgm", "<P>"), ("a.txt", "a\r\n")])
+def test_markup_that_would_fill_the_memory_is_refused(name, mark):
+    start = '<DOC id="a">' if name == "a.sgm" else ""
+
+    assert "more than 500,000 tags, marks or lines" in refusal(name, start + mark * 500_001)
+
+
 def test_a_long_document_is_read_whole_and_an_overlong_one_is_refused():
     text = "A line of the report.\n" * 240_000 + "Ada Quill"
 

@@ -75,6 +75,10 @@ def test_offsets_count_from_the_start_of_each_raw_document():
     assert from_raw(document.raw_offsets, Span(raw_start, raw_start + 15)) == Span(start, start + 11)
 
 
+def test_line_ends_and_spaces_around_them_do_not_change_the_text():
+    assert read(NEWS.replace("\n", " \r\n  "))[0].text == read(NEWS)[0].text
+
+
 def test_unclosed_elements_lose_no_text():
     found = read('<doc id="a"><post author="x"><quote>Old.</post><post author="y">New.\n<doc id="b">a < b')
 

@@ -163,6 +163,7 @@ def test_an_unreadable_file_is_reported_while_the_rest_goes_in():
         "good.txt": "Fine.",
         "good.docx": make_docx("Also fine."),
         "scan.pdf": make_pdf([]),
+        "cover.pdf": make_pdf(["Report"], [], []),
         "broken.pdf": "%PDF-1.4 no",
         "broken.docx": "no",
         "half.jsonl": '{"id": "first", "text": "x"}\n{',
@@ -177,6 +178,7 @@ def test_an_unreadable_file_is_reported_while_the_rest_goes_in():
     assert [document.id for document in read("a.zip", make_zip(members), problems.append)] == ["good.docx", "good.txt"]
     assert {problem.source: problem.cause[:22] for problem in problems} == {
         "a.zip/scan.pdf": "has no text layer, so ",
+        "a.zip/cover.pdf": "has no text layer on 2",
         "a.zip/broken.pdf": "is damaged or is not a",
         "a.zip/broken.docx": "is damaged, has a pass",
         "a.zip/half.jsonl": "expected one JSON obje",
