@@ -40,7 +40,7 @@ class Acceptance(NamedTuple):
 
 class Forecast(NamedTuple):
     threshold: float
-    audits: int
+    audits: int  # In all, with the draws from outside the stretch.
     accepted: int
 
 
@@ -109,7 +109,10 @@ class AuditList:
         more = np.unique(np.geomspace(1, unseen - 1, 150).astype(int))
         too_many = _too_many(np.sum(inside == State.WRONG) + rate * more, unseen - more, precision)
         enough = more[_ruled_out(too_many, len(inside), len(seen) + more, errors + rate * more, stretch.risk)]
-        return Forecast(stretch.threshold, int(enough[0]), unseen - int(enough[0])) if len(enough) else None
+        if not len(enough):
+            return None
+        elsewhere = (1 - len(inside) / len(states)) / _WIDE_EVERY
+        return Forecast(stretch.threshold, round(enough[0] / (1 - elsewhere)), unseen - int(enough[0]))
 
     @cached_property
     def _stretches(self) -> list[_Stretch]:

@@ -1,5 +1,8 @@
 from django import forms
 
+from extraction.errors import InputError
+from extraction.evaluation.keys import read_any_key
+from extraction.formats.files import read_bytes
 from kbpweb.learning.models import Schedule
 
 
@@ -16,3 +19,20 @@ class PrecisionForm(forms.Form):
 
     def clean_precision(self) -> float:
         return self.cleaned_data["precision"] / 100
+
+
+class EvaluationForm(forms.Form):
+    key = forms.FileField(
+        label="Key (optional)", required=False, help_text="A TAC key or a .jsonl key. Without one, verdicts are used."
+    )
+
+    def clean_key(self) -> tuple[str, bytes | None]:
+        """The key's name and content, once it is known to be readable."""
+        upload = self.cleaned_data["key"]
+        if upload is None:
+            return "", None
+        try:
+            read_any_key(upload.name, upload)
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
+        return upload.name, read_bytes(upload.name, upload)

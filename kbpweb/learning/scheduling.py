@@ -1,4 +1,4 @@
-"""Asking a worker to change a collection's model: on a button, or after enough new labels."""
+"""Asking a worker to evaluate a collection, or to change its model: on a button, or after enough new labels."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from extraction.errors import InputError
 from kbpweb.corpus.models import Collection
 from kbpweb.jobs.models import Job
 from kbpweb.jobs.queue import enqueue
-from kbpweb.learning.models import Schedule
+from kbpweb.learning.models import Evaluation, Schedule
 from kbpweb.review.models import Judgment
 from kbpweb.runs.models import ModelVersion, Verdict
 
@@ -55,6 +55,18 @@ def start_restoring(collection: Collection, version: ModelVersion | None) -> Job
     schedule.job = enqueue("restore model", collection_id=collection.pk, version_id=version.pk if version else None)
     schedule.save()
     return schedule.job
+
+
+@transaction.atomic
+def start_evaluation(collection: Collection, key_name: str = "", key: bytes | None = None) -> Evaluation:
+    """Queue an evaluation against the key, or else the verdicts."""
+    _locked_schedule(collection)
+    if collection.evaluations.filter(job__state__in=Job.UNFINISHED).exists():
+        raise InputError(str(collection), "it is being evaluated already. Try again when that has finished.")
+    evaluation = collection.evaluations.create(key_name=key_name, key=key)
+    evaluation.job = enqueue("evaluate", evaluation_id=evaluation.pk)
+    evaluation.save(update_fields=["job"])
+    return evaluation
 
 
 def retrain_if_due(collection: Collection, **signal: Any) -> None:
