@@ -39,14 +39,16 @@ def fit_window(rows: Sequence[Row], *windows: Window) -> Data:
 def best_window(rows: Sequence[Row]) -> tuple[Window, Score] | None:
     """The window with the best F1 on the tested rows, or None if none predicts a correct value there."""
     training, testing = [row for row in rows if not row.tested], [row for row in rows if row.tested]
-    if len({row.correct for row in training}) < 2 or not testing:
+    correct = np.array([row.correct for row in testing], bool)
+    if not (correct.any() and any(row.correct for row in training)):
         return None
+    if all(row.correct for row in training):  # Patterns can leave nothing to reject.
+        return WINDOWS[0], Score(int(correct.sum()), len(testing), int(correct.sum()))
     # Attributes are independent, so one classifier over all of them holds the classifier of every window.
     classifier = NaiveBayes(fit_window(training, *WIDEST_WINDOWS))
     attributes = [row.attributes for row in testing]
     log_odds = {name: np.diff(classifier.log_likelihoods(name, attributes))[:, 0] for name in classifier.attributes}
     shared = sum((log_odds[name] for name in _outside_windows(training[0])), np.diff(classifier.log_priors))
-    correct = np.array([row.correct for row in testing], bool)
 
     def score(window: Window) -> Score:
         predicted = sum((log_odds[name] for name in window_names(window)), shared) >= np.log(LIKELY / (1 - LIKELY))
