@@ -1,0 +1,104 @@
+"""How fast documents and other extractors' responses go in: `python -m benchmarks.importing`.
+
+Each timing runs from a JSON Lines file on disk to the commit. The documents have 400 words from a Zipf vocabulary of
+100,000, and the responses are ten a document.
+"""
+
+import argparse
+import json
+import random
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, product
+from pathlib import Path
+from typing import Any
+
+from benchmarks.scratch import scratch_installation
+
+SYLLABLES = [consonant + vowel for consonant, vowel in product("bdfghklmnprstv", "aeiou")]
+VOCABULARY = ["".join(parts) for length in (1, 2, 3) for parts in product(SYLLABLES, repeat=length)][:100_000]
+ZIPF = list(accumulate(1 / rank for rank in range(1, len(VOCABULARY) + 1)))
+PEOPLE = [f"{given.title()} {family.title()}" for given, family in product(VOCABULARY[-40:], VOCABULARY[-65:-40])]
+SENTENCES, SENTENCE_WORDS, RESPONSES_A_DOCUMENT = 20, 20, 10
+
+
+def make_document(number: int) -> tuple[dict[str, str], list[dict[str, Any]]]:
+    """Return a document, and responses that cite it by offsets."""
+    choose = random.Random(number)
+    person, text, responses = PEOPLE[number % len(PEOPLE)], "", []
+    for sentence in range(SENTENCES):
+        words = choose.choices(VOCABULARY, cum_weights=ZIPF, k=SENTENCE_WORDS)
+        if sentence < RESPONSES_A_DOCUMENT:
+            employer = f"{choose.choice(VOCABULARY).title()} Mills"
+            words[:5] = [person, "joined", employer]
+            start = len(f"{text}{person} joined ")
+            claim = {
+                "query": person,
+                "slot": "per:employee_or_member_of",
+                "value": employer,
+                "document_id": str(number),
+            }
+            responses.append(claim | {"start": start, "end": start + len(employer)})
+        text += " ".join([words[0].title(), *words[1:]]) + ". "
+    return {"id": str(number), "text": text}, responses
+
+
+def write_lines(path: Path, rows: Iterable[dict[str, Any]]) -> Path:
+    with path.open("w") as file:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
+    return path
+
+
+def rate(count: int, work: Callable[[], int]) -> int:
+    started = time.perf_counter()
+    done = work()
+    seconds = time.perf_counter() - started
+    if done != count:
+        raise SystemExit(f"Expected {count:,} rows, but there were {done:,}.")
+    return round(count / seconds)
+
+
+def measure(folder: Path, documents: int, responses: int) -> dict[str, int]:
+    from extraction.formats.claims import read_claims
+    from extraction.records import Query
+    from extraction.slots import Kind
+    from kbpweb.corpus.collections import create_collection
+    from kbpweb.corpus.importing import import_paths
+    from kbpweb.queries.adding import add_queries
+    from kbpweb.runs.external import import_responses
+
+    def claims() -> Iterator[dict[str, Any]]:
+        return (claim for number in range(responses // RESPONSES_A_DOCUMENT) for claim in make_document(number)[1])
+
+    def take(path: Path) -> int:
+        with path.open("rb") as file:
+            report = import_responses(collection, path.stem, read_claims(path.name, file), path.name)
+        return report.stored.added + report.stored.unchanged - report.flagged.total()
+
+    corpus = [write_lines(folder / "corpus.jsonl", (make_document(number)[0] for number in range(documents)))]
+    placed = write_lines(folder / "placed.jsonl", claims())
+    unplaced = write_lines(folder / "unplaced.jsonl", (claim | {"start": None, "end": None} for claim in claims()))
+    collection = create_collection("Benchmark")
+    add_queries(collection, [Query("", name, Kind.PER) for name in PEOPLE])
+    return {
+        "documents_per_s": rate(documents, lambda: import_paths(collection, corpus, print).added),
+        "unchanged_documents_per_s": rate(documents, lambda: import_paths(collection, corpus, print).unchanged),
+        "responses_per_s": rate(responses, lambda: take(placed)),
+        "responses_without_offsets_per_s": rate(responses, lambda: take(unplaced)),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--documents", type=int, default=50_000)
+    parser.add_argument("--responses", type=int, default=100_000)
+    size = parser.parse_args()
+    if size.responses % RESPONSES_A_DOCUMENT or size.responses > size.documents * RESPONSES_A_DOCUMENT:
+        parser.error("--responses must be a multiple of ten, and at most ten times --documents")
+    with scratch_installation(), tempfile.TemporaryDirectory() as folder:
+        print(json.dumps(vars(size) | measure(Path(folder), size.documents, size.responses)))
+
+
+if __name__ == "__main__":
+    main()
