@@ -6,7 +6,7 @@ import uuid
 from django.db import transaction
 
 from extraction.formats.claims import Claim
-from extraction.formats import grounding
+from extraction.formats.grounding import ground, surroundings
 from extraction.records import Span
 from extraction.slots import SLOTS
 from extraction.values.keys import typed_value
@@ -58,11 +58,11 @@ def add_fill(
     value = _typed(slot, text, document.date)
     if span is None:
         claim = Claim(0, query.external_id, slot, value, document.external_id)
-        span = grounding.ground(claim, document.record(), query.record(), MANUAL).response.value_span
+        span = ground(claim, document.record(), query.record(), MANUAL).response.value_span
     if not 0 <= span.start < span.end <= len(document.text):
         raise Refused(f"“{value}” is not in this document. Select the words that give the value.")
     fill = fill_for(query, slot, value)
-    _support(fill, document, value, span, *grounding.surroundings(document.text, query.record(), span))
+    _support(fill, document, value, span, *surroundings(document.text, query.record(), span))
     return _confirm(fill, reviewer)
 
 

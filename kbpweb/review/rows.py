@@ -12,6 +12,7 @@ from extraction.slots import SLOTS
 from kbpweb.corpus.models import Collection
 from kbpweb.review.filters import latest_run_id
 from kbpweb.review.highlighting import highlight
+from kbpweb.review.templatetags.fills import readable
 from kbpweb.runs.models import MANUAL, Fill
 
 _OWN = ("pk", "query_id", "slot", "value", "confidence", "verdict", "status", "first_run_id", "redundant", "pipelines")
@@ -74,7 +75,7 @@ def _row(fill: Any, new_run: int | None, blind: bool, holder: str) -> Row:
         entity=fill.entity,
         slot=fill.slot,
         slot_label=SLOTS[fill.slot].label,
-        value=fill.value,
+        value=readable(fill),
         confidence="" if blind else repr(fill.confidence),
         percent=percent(fill.confidence) if has_evidence and not (blind or by_hand) else "",
         verdict="" if blind else fill.verdict,

@@ -52,7 +52,7 @@ def act(request: SignedInRequest, collection: Collection) -> HttpResponse:
     """Carry out actions in order, each in its own transaction. Sending one again changes nothing."""
     try:
         body = json.loads(request.body)
-        sender, actions = body["reviewer"], [ActionForm(dict(action)) for action in body["actions"]]
+        sender, actions = body["reviewer"], list(map(_form, body["actions"]))
     except (ValueError, KeyError, TypeError) as error:
         raise BadRequest from error
     if len(actions) > MOST_ACTIONS:
@@ -96,6 +96,10 @@ def hold(request: SignedInRequest, collection: Collection) -> HttpResponse:
 def reviewer_key(user: User) -> str:
     """Names the owner of verdicts that wait in a browser. An id alone could be another installation's user."""
     return f"{user.pk}-{int(user.date_joined.timestamp())}"
+
+
+def _form(action: Any) -> ActionForm:
+    return ActionForm({name: str(value) for name, value in dict(action).items() if value is not None})
 
 
 def _carry_out(collection: Collection, user: User, form: ActionForm) -> Fill:

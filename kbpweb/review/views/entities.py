@@ -20,6 +20,7 @@ from kbpweb.corpus.models import Collection, Document, Role
 from kbpweb.queries.models import Query
 from kbpweb.review import leases
 from kbpweb.review.additions import add_fill
+from kbpweb.review.filters import OPEN
 from kbpweb.review.highlighting import highlight
 from kbpweb.review.judging import Refused
 from kbpweb.review.rows import rows
@@ -64,6 +65,9 @@ def entity(request: SignedInRequest, collection: Collection, pk: int) -> HttpRes
     fills = query.fills.exclude(verdict="", status=Fill.Status.UNSUPPORTED)
     ranked = fills.alias(other=~Q(status=Fill.Status.CHOSEN)).order_by("other", "-confidence", "-pk")
     statuses = dict(ranked.values_list("pk", "status")[:MOST_FILLS])
+    page_id = uuid.uuid4()
+    if collection.can_review:
+        leases.claim(list(fills.filter(OPEN, pk__in=statuses).values_list("pk", "verdict")), request.user, page_id)
     shown = rows(collection, list(statuses), holders=leases.holders(list(statuses), request.user))
     slots = []
     for slot in slots_of(query.type):
@@ -80,7 +84,7 @@ def entity(request: SignedInRequest, collection: Collection, pk: int) -> HttpRes
         "empty_slots": [slot for slot, answers, others in slots if not answers and not others],
         "is_cut": len(statuses) == MOST_FILLS,
         "page": Paginator(documents, DOCUMENTS_A_PAGE).get_page(request.GET.get("page")),
-        "page_id": uuid.uuid4(),
+        "page_id": page_id,
     }
     return render(request, "review/entity.html", context)
 
