@@ -1,3 +1,6 @@
+from typing import Any
+
+import orjson
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -189,6 +192,19 @@ class Fill(models.Model):
         return SLOTS[self.slot].label
 
 
+class JSONTextField(models.JSONField):
+    """JSON that SQL never looks into. As text it is smaller than jsonb, and several times quicker to read."""
+
+    def db_type(self, connection: Any) -> str:
+        return "text"
+
+    def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> str:
+        return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+    def from_db_value(self, value: str | None, expression: Any, connection: Any) -> Any:
+        return None if value is None else orjson.loads(value)
+
+
 class Response(models.Model):
     """One pipeline's proposal of a fill, with its evidence. Offsets count code points, end exclusive."""
 
@@ -205,7 +221,7 @@ class Response(models.Model):
     pipeline = models.CharField(max_length=100)
     imported = models.BooleanField(default=False)  # From someone else's extractor.
     score = models.FloatField(default=1)
-    features = models.JSONField(default=dict)
+    features = JSONTextField(default=dict)
     confidence = models.FloatField(default=0)
 
     def __str__(self) -> str:

@@ -3,8 +3,8 @@
 Whatever changes a query's fills or responses first locks the query's row, so votes never work from stale rows.
 """
 
-from collections import defaultdict, namedtuple
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import orjson
@@ -13,26 +13,16 @@ from django.db.models import F
 
 from extraction.confidence.model import FEATURE_VERSION, ConfidenceModel
 from extraction.systems import SYSTEMS, shipped_model
-from extraction.voting import Ballot, Rule, vote
+from extraction.voting import Rule
 from kbpweb.corpus.bulk import batched, update_rows
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.models import Query
-from kbpweb.runs.models import MANUAL, Fill, ModelVersion, Response, Verdict
+from kbpweb.runs.models import MANUAL, Fill, ModelVersion, Response
+from kbpweb.runs.outcomes import OUTCOME_COLUMNS, FillRow, ResponseRow, changed_outcomes
 
 QUERIES_AT_ONCE = 100
-_OUTCOME = {
-    "value": "text",
-    "status": "text",
-    "confidence": "float8",
-    "best_response_id": "bigint",
-    "response_count": "int",
-    "pipelines": "text[]",
-}
-_Fill = namedtuple("_Fill", ["id", *_OUTCOME, "query_id", "slot", "verdict", "by_hand", "rejected_evidence"])  # type: ignore[misc]
-_Response = namedtuple(
-    "_Response", "id fill_id confidence score pipeline value document_id evidence_start evidence_end value_start"
-)
-_VERDICTS: dict[str, bool] = {Verdict.CORRECT: True, Verdict.WRONG: False, Verdict.INEXACT: False}
+
+_Changes = tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]  # To responses, and to fills.
 
 
 def live_model(collection: Collection) -> ConfidenceModel:
@@ -52,16 +42,21 @@ def make_live(collection: Collection, version: ModelVersion | None) -> None:
     rescore(collection)
 
 
+@transaction.atomic
 def rescore(collection: Collection) -> None:
     """Score every stored response again and vote. Nothing is extracted."""
-    for query_ids in batched(collection.queries.order_by("pk").values_list("pk", flat=True), QUERIES_AT_ONCE):
-        with transaction.atomic():
-            lock_queries(query_ids)
-            collection.refresh_from_db(fields=["system"])
-            model = live_model(collection)
-            fills = _fills(query_ids)
-            responses = _rescored(fills, model)
-            _vote(fills, responses, SYSTEMS[collection.system].voting, model.tau, model.eta)
+    query_ids = list(collection.queries.order_by("pk").values_list("pk", flat=True))
+    lock_queries(query_ids)
+    collection.refresh_from_db(fields=["system"])
+    model, rule = live_model(collection), SYSTEMS[collection.system].voting
+    changes: _Changes = ([], [])
+    # Python scores one batch while PostgreSQL writes the one before, which takes about as long.
+    with ThreadPoolExecutor(1) as scorer:
+        for batch in batched(query_ids, QUERIES_AT_ONCE):
+            scoring = scorer.submit(_rescored, *_read(batch, None, "features"), model, rule)
+            _write(*changes)
+            changes = scoring.result()
+    _write(*changes)
     note_new_ranking(collection)
 
 
@@ -86,10 +81,10 @@ def revote_queries(collection_id: int, query_ids: Sequence[int], slot: str | Non
     collection = Collection.objects.only("system").get(pk=collection_id)
     shipped = shipped_model(collection.system)
     thresholds = _live_version(collection).values_list("weights__tau", "weights__eta").first()
+    rule, (tau, eta) = SYSTEMS[collection.system].voting, thresholds or (shipped.tau, shipped.eta)
     for batch in batched(query_ids, QUERIES_AT_ONCE):
-        fills = _fills(batch, slot)
-        responses = list(map(_Response._make, _responses(fills, _Response._fields)))
-        _vote(fills, responses, SYSTEMS[collection.system].voting, *thresholds or (shipped.tau, shipped.eta))
+        fills, responses = _read(batch, slot)
+        _write([], changed_outcomes(fills, map(ResponseRow._make, responses), rule, tau, eta))
 
 
 def lock_query(query_id: int) -> None:
@@ -108,73 +103,30 @@ def _live_version(collection: Collection) -> Any:
     )
 
 
-def _fills(query_ids: Sequence[int], slot: str | None = None) -> list[Any]:
+def _read(query_ids: Sequence[int], slot: str | None, *extra: str) -> tuple[list[FillRow], list[tuple[Any, ...]]]:
+    """Return the fills, and their responses as `ResponseRow` columns followed by the `extra` ones."""
     chosen = Fill.objects.filter(query__in=query_ids, **{"slot": slot} if slot else {})
-    statement, parameters = chosen.values_list(*_Fill._fields).query.sql_with_params()
-    return list(map(_Fill._make, _select(statement, *parameters)))
+    statement, parameters = chosen.values_list(*FillRow._fields).query.sql_with_params()
+    fills = list(map(FillRow._make, _select(statement, *parameters)))
+    columns = ", ".join([*ResponseRow._fields, *extra])
+    statement = f"SELECT {columns} FROM {Response._meta.db_table} WHERE fill_id = ANY(%s::bigint[])"
+    return fills, _select(statement, "{" + ",".join(str(fill.id) for fill in fills) + "}")
 
 
-def _responses(fills: list[Any], columns: Sequence[str]) -> list[tuple[Any, ...]]:
-    keys = orjson.dumps([fill.id for fill in fills]).decode().strip("[]")
-    statement = f"SELECT {', '.join(columns)} FROM {Response._meta.db_table} WHERE fill_id = ANY(%s::bigint[])"
-    return _select(statement, f"{{{keys}}}")
+def _rescored(fills: list[FillRow], rows: list[tuple[Any, ...]], model: ConfidenceModel, rule: Rule) -> _Changes:
+    responses, changed = [], []
+    for row, confidence in zip(rows, model.score([orjson.loads(row[-1]) for row in rows]).tolist(), strict=True):
+        response = ResponseRow._make(row[:-1])
+        if response.pipeline != MANUAL and response.confidence != confidence:
+            response = ResponseRow(response.id, confidence, *row[2:-1])
+            changed.append(response[:2])
+        responses.append(response)
+    return changed, changed_outcomes(fills, responses, rule, model.tau, model.eta)
 
 
-def _rescored(fills: list[Any], model: ConfidenceModel) -> list[_Response]:
-    rows = _responses(fills, [*_Response._fields, "features"])
-    confidences = model.score([orjson.loads(row[-1]) for row in rows]).tolist()
-    pairs = [(row, row[2] if row[4] == MANUAL else new) for row, new in zip(rows, confidences, strict=True)]
-    update_rows(Response, {"confidence": "float8"}, [(row[0], new) for row, new in pairs if new != row[2]])
-    return [_Response(*row[:2], new, *row[3:-1]) for row, new in pairs]
-
-
-def _vote(fills: list[Any], responses: list[_Response], rule: Rule, tau: float, eta: float) -> None:
-    support = defaultdict(list)
-    for response in responses:
-        support[response.fill_id].append(response)
-    by_query = defaultdict(list)
-    for fill in fills:
-        by_query[fill.query_id].append(fill)
-    changed = [
-        outcome
-        for rivals in by_query.values()
-        for fill, outcome in zip(rivals, _outcomes(rivals, support, rule, tau, eta), strict=True)
-        if outcome != fill[: len(outcome)]
-    ]
-    update_rows(Fill, _OUTCOME, changed)
-
-
-def _outcomes(
-    fills: list[Any], support: dict[int, list[_Response]], rule: Rule, tau: float, eta: float
-) -> list[tuple[Any, ...]]:
-    """Return the id and the `_OUTCOME` columns of each of one query's fills."""
-    ballots, summaries = [], []
-    for fill in fills:
-        responses = support.get(fill.id, [])
-        standing = _standing(fill, responses)
-        best = max(standing or responses, key=_strength, default=None)
-        # A reviewer's spelling, or the one that they judged, stays.
-        value = fill.value if best is None or fill.verdict or fill.by_hand else best.value
-        verdict = _VERDICTS.get(fill.verdict, None if standing else False)
-        ballots.append(Ballot(fill.slot, value, [r.confidence for r in standing], [r.score for r in standing], verdict))
-        summaries.append((best and best.id, len(responses), sorted({r.pipeline for r in responses})))
-    outcomes = []
-    for fill, ballot, summary, outcome in zip(fills, ballots, summaries, vote(ballots, rule, tau, eta), strict=True):
-        status = outcome.status if summary[0] or fill.verdict in _VERDICTS else Fill.Status.UNSUPPORTED
-        outcomes.append((fill.id, ballot.value, status.value, outcome.confidence, *summary))
-    return outcomes
-
-
-def _standing(fill: Any, responses: list[_Response]) -> list[_Response]:
-    if fill.rejected_evidence == "[]":
-        return responses
-    rejected = orjson.loads(fill.rejected_evidence)
-    return [r for r in responses if [r.document_id, r.evidence_start, r.evidence_end] not in rejected]
-
-
-def _strength(response: _Response) -> tuple[Any, ...]:
-    # Ties do not go by id, which depends on the order in which workers finished.
-    return response.confidence, -response.document_id, -response.value_start, response.pipeline, response.value
+def _write(confidences: list[tuple[Any, ...]], outcomes: list[tuple[Any, ...]]) -> None:
+    update_rows(Response, {"confidence": "float8"}, confidences)
+    update_rows(Fill, OUTCOME_COLUMNS, outcomes)
 
 
 def _select(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
