@@ -22,8 +22,8 @@ def back_up(path: Path) -> None:
     """Write a consistent snapshot, while work goes on. The file appears whole or not at all, and is private."""
     try:
         with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
-            arguments = ["--format=custom", "--exclude-table-data=django_session", "--dbname", _database()]
-            if error := _run("pg_dump", arguments, stdout=draft):
+            arguments = ["--format=custom", "--exclude-table-data=django_session", f"--file={draft.name}"]
+            if error := _run("pg_dump", [*arguments, "--dbname", _database()], stdout=None):
                 raise ServiceError(f"{path}: the backup failed: {error}")
             os.fsync(draft.fileno())
             path.hardlink_to(draft.name)

@@ -10,12 +10,12 @@ from importlib import import_module
 
 import click
 import django
-from django.conf import settings
 from django.core.management import execute_from_command_line
 
 from extraction.errors import InputError
 from kbpweb import commands, services
 from kbpweb.local.errors import ServiceError
+from kbpweb.local.folders import Home
 from kbpweb.local.supervisor import Supervisor
 
 
@@ -39,7 +39,6 @@ def kbp() -> None:
 
 @contextmanager
 def _command_line() -> Iterator[None]:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "kbpweb.settings"
     # Also where a script started us in the background, with Ctrl-C ignored.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
@@ -54,13 +53,15 @@ def _command_line() -> Iterator[None]:
 
 
 def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "kbpweb.settings"  # Whichever project the shell is set up for.
     with _command_line():
         kbp()
 
 
 def manage() -> None:
     """Run one of Django's commands with the database and the broker up."""
-    with _command_line(), Supervisor(settings.HOME) as supervisor:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kbpweb.settings")
+    with _command_line(), Supervisor(Home.from_environment()) as supervisor:
         services.use_database(supervisor)
         services.use_broker(supervisor)
         execute_from_command_line()

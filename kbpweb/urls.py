@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from kbpweb.api import api
 from kbpweb.health import health
 
 urlpatterns = [
@@ -11,6 +12,8 @@ urlpatterns = [
     path("", include("kbpweb.review.urls")),
     path("", include("kbpweb.learning.urls")),
     path("", include("kbpweb.exports.urls")),
+    path("", include("kbpweb.api.urls")),
+    path("api/v1/", api.urls()),
     path("admin/", admin.site.urls),
     path("health", health, name="health"),
 ]

@@ -1,0 +1,100 @@
+"""The JSON API: its routers, its errors and its description."""
+
+from functools import wraps
+from typing import Any
+
+import orjson
+from django.contrib.auth.decorators import login_not_required, login_required
+from django.core import exceptions
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI, Swagger, errors
+from ninja.openapi.schema import OpenAPISchema
+from ninja.parser import Parser
+
+from extraction.errors import InputError
+from kbpweb.api import retries
+from kbpweb.api.endpoints import collections, documents, exports, fills, judgments, models, queries, runs
+from kbpweb.api.schemas import Problem
+from kbpweb.api.tokens import bearer
+from kbpweb.review.judging import Refused
+
+DESCRIPTION = """Make a token on the [API page](/api/), and send it as `Authorization: Bearer TOKEN`.
+It has your role in each collection. Offsets count code points, and their ends are exclusive."""
+
+_PROBLEM = {
+    "description": "`detail` says what is wrong.",
+    "content": {"application/json": {"schema": Problem.json_schema()}},
+}
+_KEY = {
+    "in": "header",
+    "name": retries.HEADER,
+    "schema": {"type": "string"},
+    "description": "Any unique text. A retry with the same key stores nothing more, and gets the first answer.",
+}
+
+
+class StrictParser(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        return orjson.loads(request.body)  # Unlike `json`, it refuses NaN and lone surrogates.
+
+
+class API(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        schema = super().get_openapi_schema(**options)
+        for path in schema["paths"].values():
+            for method, operation in path.items():
+                operation["responses"]["4XX"] = _PROBLEM
+                if method != "get":
+                    operation["parameters"].append(_KEY)
+        return schema
+
+    def get_openapi_operation_id(self, operation: Any) -> str:
+        return operation.view_func.__name__
+
+
+def _needs_token_or_login(view: retries.View) -> retries.View:
+    @wraps(view)
+    def checked(request: HttpRequest) -> HttpResponse:
+        return view(request) if bearer(request) else login_required(view)(request)
+
+    return checked
+
+
+api = API(
+    title="kbpweb",
+    version="1",
+    description=DESCRIPTION,
+    urls_namespace="v1",
+    auth=bearer,
+    parser=StrictParser(),
+    docs=Swagger({"validatorUrl": None, "defaultModelsExpandDepth": 0}),
+    docs_decorator=_needs_token_or_login,  # type: ignore[arg-type]
+)
+api.add_decorator(retries.stored_once, mode="view")
+for module in (collections, documents, queries, runs, fills, judgments, models, exports):
+    api.add_router("collections", module.router, tags=[module.__name__.rpartition(".")[2]])
+
+
+def _answer(kind: type[Exception], status: int, describe: Any = str) -> None:
+    api.add_exception_handler(
+        kind, lambda request, error: api.create_response(request, {"detail": describe(error)}, status=status)
+    )
+
+
+def _describe_fields(error: errors.ValidationError) -> str:
+    return "; ".join(f"{'.'.join(map(str, found['loc']))}: {found['msg']}" for found in error.errors[:10])
+
+
+_answer(InputError, 400)
+_answer(Refused, 400)
+_answer(exceptions.ValidationError, 400, lambda error: " ".join(error.messages))
+_answer(exceptions.PermissionDenied, 403)
+_answer(errors.ValidationError, 422, _describe_fields)
+
+
+def urls() -> Any:
+    """Return the API's URLs, which ask for a token in place of a login."""
+    patterns, *names = api.urls
+    for pattern in patterns:
+        login_not_required(pattern.callback)  # type: ignore[union-attr]
+    return patterns, *names
