@@ -6,6 +6,7 @@ import json
 import re
 import subprocess
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -72,8 +73,9 @@ def _markdown_text(token: Any) -> str:
 
 
 def read_html(source: str, id: str, file: File, suffix: str) -> list[SourceDocument]:
-    import trafilatura
-    from trafilatura.settings import Extractor
+    with warnings.catch_warnings(action="ignore"):  # About proxies, though nothing is downloaded.
+        import trafilatura
+        from trafilatura.settings import Extractor
 
     data = read_bytes(source, file, limits.MAX_MARKUP_BYTES)
     limits.check_marks(source, data.count(b"<"))

@@ -2,12 +2,12 @@
 
 import codecs
 import io
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-import charset_normalizer
 import orjson
 
 from extraction.errors import InputError
@@ -15,7 +15,12 @@ from extraction.formats import limits
 
 File = IO[bytes]  # Seekable.
 
+_ENCODINGS = (None, "utf-8", "utf-16le", "utf-16be", "windows-1252")  # An empty file has none.
 FENCE = "```"  # Language models put one above and below their output.
+
+# These libraries log what they cannot read, which an InputError already says.
+for _library in ("bs4", "htmldate", "trafilatura"):
+    logging.getLogger(_library).setLevel(logging.CRITICAL)
 
 
 @contextmanager
@@ -46,11 +51,13 @@ def read_bytes(source: str, file: File, limit: int = limits.MAX_PARSED_BYTES) ->
 
 
 def read_text(source: str, file: File, limit: int = limits.MAX_PARSED_BYTES) -> str:
-    data = read_bytes(source, file, limit)
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    from bs4 import UnicodeDammit
+
+    decoded = UnicodeDammit(read_bytes(source, file, limit), user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if decoded.contains_replacement_characters or decoded.original_encoding not in _ENCODINGS:
         raise InputError(source, "is not text in a known encoding; save it as UTF-8")
-    if "\0" in (text := str(match)):
+    if "\0" in text:
         raise InputError(
             source, "is not plain text, for it holds a NUL byte", text.count("\n", 0, text.index("\0")) + 1
         )

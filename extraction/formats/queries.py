@@ -50,13 +50,14 @@ def read_queries_at(path: str | Path) -> list[Query]:
 
 def parse_names(text: str, default_type: Kind | None = None, source: str = "Pasted names") -> list[Query]:
     """Read one name a line, as "Ada Voss" or "Ada Voss, person", or cells pasted with their header row."""
+    limits.check_marks(source, max(map(text.count, "\r\n")))
     if find_delimiter(text, _COLUMNS):
         return _queries(source, text_rows(source, text, _COLUMNS))
     return _queries(source, _name_rows(source, text, default_type))
 
 
 def _name_rows(source: str, text: str, default_type: Kind | None) -> Iterator[Row]:
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if not (line := _BULLET.sub("", line.strip())):
             continue
         name, kind = line, default_type or ""

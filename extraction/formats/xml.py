@@ -17,18 +17,24 @@ _MAX_DEPTH = 50
 def elements(source: str, file: File, tag: str) -> Iterator[Element]:
     """Yield each element of this name. Tags and attribute names come back in lower case, without namespaces."""
     limits.check_size(source, size_of(file), limits.MAX_PARSED_BYTES)
-    depth = 0
+    parents: list[Element] = []
+    held = 0
     try:
         for event, element in iterparse(file, events=("start", "end")):
-            depth += 1 if event == "start" else -1
-            if depth > _MAX_DEPTH:
-                raise InputError(source, f"elements are nested more than {_MAX_DEPTH} deep")
-            if event == "end":
-                element.tag = element.tag.rpartition("}")[2].lower()
-                element.attrib = {name.lower(): value for name, value in element.attrib.items()}
-                if element.tag == tag:
-                    yield element
-                    element.clear()
+            if event == "start":
+                parents.append(element)
+                limits.check_marks(source, held := held + 1)
+                if len(parents) > _MAX_DEPTH:
+                    raise InputError(source, f"elements are nested more than {_MAX_DEPTH} deep")
+                continue
+            parents.pop()
+            element.tag = element.tag.rpartition("}")[2].lower()
+            element.attrib = {name.lower(): value for name, value in element.attrib.items()}
+            if element.tag == tag:
+                yield element
+                held = 0
+                if parents:
+                    del parents[-1][:]
     except ParseError as error:
         raise InputError(source, f"is not valid XML: {ErrorString(error.code)}", error.position[0]) from None
     except DefusedXmlException:

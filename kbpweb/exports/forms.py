@@ -5,7 +5,8 @@ from django.utils.html import format_html
 
 from extraction.errors import InputError
 from kbpweb.corpus.models import Collection
-from kbpweb.exports.service import FORMATS, Export, Selection, audited_precision
+from kbpweb.exports.service import FORMATS, Export, Selection
+from kbpweb.review.audit import aimed_precision
 
 
 class ExportForm(forms.Form):
@@ -27,7 +28,7 @@ class ExportForm(forms.Form):
     def __init__(self, collection: Collection, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._collection = collection
-        self.fields["precision"].initial = f"{100 * audited_precision(collection):g}"
+        self.fields["precision"].initial = f"{100 * aimed_precision(collection):g}"
 
     def clean(self) -> None:
         if self.errors:

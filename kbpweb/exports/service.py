@@ -20,7 +20,7 @@ from kbpweb.exports.fills import QUERY_ORDER, results_of
 from kbpweb.exports.labels import label_lines
 from kbpweb.learning.acceptance import accepted_fills
 from kbpweb.queries.models import Query
-from kbpweb.review.audit import DEFAULT_PRECISION
+from kbpweb.review.audit import aimed_precision
 from kbpweb.runs.models import Fill, Verdict
 
 _CHUNK_BYTES = 64_000
@@ -66,7 +66,7 @@ class Export:
             case Selection.CONFIRMED:
                 return fills.filter(verdict=Verdict.CORRECT)
             case Selection.ACCEPTED:
-                accepted = accepted_fills(self.collection, self.precision or audited_precision(self.collection))
+                accepted = accepted_fills(self.collection, self.precision or aimed_precision(self.collection))
                 return fills.filter(Q(verdict=Verdict.CORRECT) | Q(pk__in=accepted))
         return fills.exclude(Q(status=Fill.Status.UNSUPPORTED, verdict=""))
 
@@ -102,10 +102,6 @@ class Export:
     def _write(self, path: Path) -> None:
         with path.open("wb") as file:
             file.writelines(self.chunks())
-
-
-def audited_precision(collection: Collection) -> float:
-    return collection.audits.order_by("pk").values_list("precision", flat=True).last() or DEFAULT_PRECISION
 
 
 def _tac(export: Export, year: int) -> Iterator[str]:

@@ -7,7 +7,8 @@ from django.views.decorators.http import require_safe
 from kbpweb.corpus.access import collection_view
 from kbpweb.corpus.models import Collection
 from kbpweb.exports.forms import ExportForm
-from kbpweb.exports.service import FORMATS, Export, Selection, audited_precision
+from kbpweb.exports.service import FORMATS, Export, Selection
+from kbpweb.review.audit import aimed_precision
 
 
 @require_safe
@@ -33,5 +34,5 @@ def download_response(export: Export) -> StreamingHttpResponse:
 def _page(request: HttpRequest, collection: Collection, form: ExportForm, status: int = 200) -> HttpResponse:
     counts = {name: Export(collection, "csv", name).fills().count() for name in Selection.values}
     counts[Selection.ACCEPTED] -= counts[Selection.CONFIRMED]
-    context = {"collection": collection, "form": form, "counts": counts, "percent": 100 * audited_precision(collection)}
+    context = {"collection": collection, "form": form, "counts": counts, "percent": 100 * aimed_precision(collection)}
     return render(request, "exports/export.html", context, status=status)

@@ -147,6 +147,14 @@ def test_xml_entities_are_not_expanded(tmp_path, reader):
         assert refusal("a.xml", xml, reader) == "a.xml: declares XML entities, which are not expanded; write them out"
 
 
+def test_xml_is_not_held_in_memory_without_end(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_MARKS", 10)
+    query = "<query><name>Ada</name><enttype>PER</enttype></query>"
+
+    assert len(read_queries("a.xml", as_file(f"<a>{query * 20}</a>"))) == 1
+    assert "more than 10 tags" in refusal("a.xml", f"<a>{'<b/>' * 20}</a>", read_queries)
+
+
 def test_deep_nesting_is_refused():
     assert "nested more than 50 deep" in refusal("a.xml", "<a>" * 100_000, read_queries)
     assert "line 1: expected one JSON object" in refusal("a.jsonl", '{"a":' * 100_000)

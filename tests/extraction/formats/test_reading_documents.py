@@ -39,6 +39,11 @@ def test_text_is_the_same_however_it_was_saved(encoding, line_end):
     assert to_raw(document.raw_offsets, Span(TEXT.index("51"), TEXT.index("51") + 2)).cut(raw) == "51"
 
 
+@pytest.mark.parametrize("text", ["eЖg", "\xa0ea.", "=+-@!!! é %%%"])
+def test_valid_utf8_is_never_taken_for_another_encoding(text):
+    assert read("a.txt", text)[0].text == text
+
+
 def test_json_lines_keep_their_details_and_their_exact_text():
     record = {
         "ID": 7,
