@@ -4,8 +4,8 @@ import datetime
 import uuid
 from collections.abc import Sequence
 
-from django.db import connection
-from django.db.models import Exists, F, OuterRef
+from django.db import connection, transaction
+from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Now
 
 from kbpweb.accounts.models import User
@@ -34,9 +34,11 @@ def claim(fills: Sequence[tuple[int, str]], reviewer: User, page: uuid.UUID) -> 
         return {fill_id for (fill_id,) in cursor.fetchall()}
 
 
+@transaction.atomic
 def release(reviewer: User, page: uuid.UUID) -> None:
-    """Give back what a page showed and nobody judged."""
-    Lease.objects.filter(reviewer=reviewer, page=page, fill__verdict=F("verdict")).delete()
+    """Give back what a page showed and nobody judged, and clear away all that has expired."""
+    done = Lease.objects.filter(Q(reviewer=reviewer, page=page, fill__verdict=F("verdict")) | Q(expires_at__lt=Now()))
+    Lease.objects.filter(pk__in=done.select_for_update(skip_locked=True, of=["self"])).delete()
 
 
 def held_by_another(user: User) -> Exists:

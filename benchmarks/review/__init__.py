@@ -1,0 +1,1 @@
+"""Benchmarks of the judging screen: `python -m benchmarks.review` and `python -m benchmarks.review.team`."""
