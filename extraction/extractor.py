@@ -1,18 +1,23 @@
 """Reads one document for all the queries that retrieved it."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 
 from extraction.analysis.analyse import analyse
 from extraction.analysis.model import Analysis
-from extraction.confidence.local_features import response_features, sentence_features
+from extraction.confidence.local_features import response_features, score_features, sentence_features
 from extraction.inference import with_consequences
 from extraction.pipelines.base import Proposal
-from extraction.pipelines.registry import Learned, build_pipeline
-from extraction.records import Document, Features, Query, Response, Span
+from extraction.pipelines.reader import NeuralReader
+from extraction.pipelines.registry import Learned, build_pipeline, plugin_pipelines
+from extraction.records import Document, Query, Response, Span
 from extraction.systems import System
 from extraction.validation import valid_value
 from extraction.values import places
+
+if TYPE_CHECKING:
+    from extraction.reader.reader import Reader
 
 _MOST_SENTENCES = 3  # In one piece of evidence.
 
@@ -22,6 +27,8 @@ class Extractor:
         """`learned` replaces the shipped data of the pipelines that it names."""
         self._system = system
         self.pipelines = [build_pipeline(name, learned or {}) for name in system.pipelines]
+        self._reader = _shipped_reader() if NeuralReader.name in system.pipelines else None
+        self.pipelines += plugin_pipelines() if system.takes_plugins else []
 
     def warm(self) -> None:
         """Load now what would load on first use, so that forked workers share it."""
@@ -29,7 +36,7 @@ class Extractor:
         places.state_abbreviations()
 
     def extract(self, document: Document, parse: bytes, queries: Sequence[Query]) -> list[Response]:
-        return self.respond(analyse(document, parse, queries))
+        return self.respond(analyse(document, parse, queries, self._reader))
 
     def respond(self, analysis: Analysis) -> list[Response]:
         responses = []
@@ -39,6 +46,13 @@ class Extractor:
                 with_consequences(proposals) if self._system.infers else proposals, pipeline.name, analysis
             )
         return responses
+
+
+@cache
+def _shipped_reader() -> "Reader":
+    from extraction.reader.reader import Reader  # Only those who read need onnxruntime loaded.
+
+    return Reader()
 
 
 def _responses(proposals: Iterable[Proposal], pipeline: str, analysis: Analysis) -> list[Response]:
@@ -78,11 +92,3 @@ def _response(proposal: Proposal, query: Query, value: str, pipeline: str, docum
         proposal.score,
         features,
     )
-
-
-def score_features(pipeline: str, score: float) -> Features:
-    """A pipeline's own probability as log-odds. A score of exactly 1 means that it has no opinion."""
-    if not 0 <= score < 1:
-        return {}
-    clipped = min(max(score, 0.002), 0.998)
-    return {f"pipeline_score={pipeline}": round(math.log(clipped / (1 - clipped)) / 3, 3)}

@@ -1,9 +1,11 @@
 """The systems that a run can name: which pipelines read, and how their responses are combined."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
+from extraction.confidence.families import FURTHER, PIPELINE_SPECIFIC, TABLE_2
 from extraction.confidence.model import ConfidenceModel
 from extraction.voting import Rule
 from extraction.words import DATA
@@ -16,13 +18,50 @@ class System:
     pipelines: tuple[str, ...]
     voting: Rule
     infers: bool = True  # Whether a fact brings its inverse with it.
+    families: Collection[str] | None = None  # The confidence model's features, when not all.
+    takes_plugins: bool = False
 
 
-_HAND_WRITTEN = ("token-patterns", "dependency-patterns", "name-coreference")
+NYU_PIPELINES = (
+    "token-patterns",
+    "dependency-patterns",
+    "name-coreference",
+    "bootstrapped-tokens",
+    "bootstrapped-paths",
+    "distant-supervision",
+)
+
+
+def _nyu(name: str, voting: Rule) -> System:
+    description = f"Li and Grishman: six pipelines, the features of Table 2, {voting} voting."
+    return System(name, description, NYU_PIPELINES, voting, families=tuple(TABLE_2))
+
+
+def _iirg(name: str, description: str, voting: Rule) -> System:
+    return System(name, f"Byrne, Fenlon and Dunnion: {description}.", (name,), voting, infers=False)
+
 
 SYSTEMS = {
     system.name: system
-    for system in (System("default", "Every pipeline that helps, with weighted voting.", _HAND_WRITTEN, Rule.WEIGHTED),)
+    for system in (
+        System(
+            "default", "Every pipeline that helps, with all features.", NYU_PIPELINES, Rule.WEIGHTED, takes_plugins=True
+        ),
+        _nyu("nyu", Rule.WEIGHTED),
+        _nyu("nyu-baseline", Rule.PLURALITY),
+        _iirg("iirg1", "Naive Bayes on one lemma before a value and two after", Rule.BEST_ONLY),
+        _iirg("iirg2", "Naive Bayes on two lemmas before a value and two after", Rule.BEST_ONLY),
+        _iirg("iirg3", "generated patterns, ranked by frequency", Rule.PLURALITY),
+        _iirg("iirg-hybrid", "a Naive Bayes classifier for each slot", Rule.BEST_SCORE),
+        _iirg("iirg-hybrid-narrowed", "the hybrid, narrowed by patterns as they propose", Rule.BEST_SCORE),
+        System(
+            "imported",
+            "No pipeline of ours: only imported responses.",
+            (),
+            Rule.WEIGHTED,
+            families=tuple(family for family in TABLE_2 | FURTHER if family not in PIPELINE_SPECIFIC),
+        ),
+    )
 }
 
 

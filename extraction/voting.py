@@ -17,6 +17,7 @@ class Rule(StrEnum):
     WEIGHTED = "weighted"  # By the sum of confidences, with τ and η.
     PLURALITY = "plurality"  # By the number of responses.
     BEST_SCORE = "best-score"  # By the pipeline's own score.
+    BEST_ONLY = "best-only"  # The same, with one answer even for a list-valued slot.
 
 
 class Status(StrEnum):
@@ -60,7 +61,7 @@ def vote(ballots: Sequence[Ballot], rule: Rule = Rule.WEIGHTED, tau: float = 0.0
         if entry.ballot.verdict is not False:
             by_slot[entry.ballot.slot].append(entry)
     for slot, rivals in by_slot.items():
-        _decide(slot, rivals)
+        _decide(slot, rivals, rule)
     return [Outcome(entry.confidence, entry.status) for entry in entries]
 
 
@@ -73,8 +74,9 @@ def _enter(ballot: Ballot, rule: Rule, tau: float, eta: float) -> _Entry:
     return _Entry(ballot, sum(votes), confidence, bool(ballot.verdict or (votes and confidence >= eta)))
 
 
-def _decide(slot: str, rivals: list[_Entry]) -> None:
+def _decide(slot: str, rivals: list[_Entry], rule: Rule) -> None:
     is_date = SLOTS[slot].kinds[0] == Kind.DATE
+    pool = sum if rule in (Rule.WEIGHTED, Rule.PLURALITY) else max
 
     def precedence(entry: _Entry) -> tuple[object, ...]:
         unknown_digits = entry.ballot.value.count("X") if is_date else 0
@@ -85,13 +87,16 @@ def _decide(slot: str, rivals: list[_Entry]) -> None:
         # A confirmed fill is never hidden behind a similar one.
         similar = (a for a in answers[:_COMPARED] if equivalent(slot, a.ballot.value, entry.ballot.value))
         if not entry.ballot.verdict and (answer := next(similar, None)):
-            answer.weight += entry.weight
+            answer.weight = pool((answer.weight, entry.weight))
             entry.status = Status.DUPLICATE
         else:
             answers.append(entry)
             entry.status = Status.CHOSEN if entry.eligible else Status.UNSURE
     chosen = [answer for answer in answers if answer.eligible]
-    if SLOTS[slot].single and chosen:
+    if rule == Rule.BEST_ONLY and not SLOTS[slot].single:
+        for answer in sorted(chosen, key=lambda answer: -answer.weight)[1:]:
+            answer.status = Status.CHOSEN if answer.ballot.verdict else Status.OUTVOTED
+    elif SLOTS[slot].single and chosen:
         winner = max(chosen, key=lambda answer: (bool(answer.ballot.verdict), answer.weight))
         for answer in answers:
             if winner.ballot.verdict and not answer.ballot.verdict:

@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 DATA = files("extraction") / "data"
+KIN_LISTS = ("spouse", "child", "parent", "sibling", "relative")
 
 
 @cache

@@ -1,6 +1,7 @@
 """From a stored parse to mentions and entities."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from extraction.analysis import literals
 from extraction.analysis.anaphora import resolve_anaphors
@@ -8,34 +9,47 @@ from extraction.analysis.finder import Finder
 from extraction.analysis.linking import link_queries
 from extraction.analysis.model import Analysis
 from extraction.analysis.name_coreference import group_names
-from extraction.analysis.proper_names import QueryNames, raw_names, settle_kinds, settle_places
+from extraction.analysis.proper_names import QueryNames, RawName, raw_names, settle_kinds, settle_places
+from extraction.analysis.reader_mentions import ReaderMentions, hints_from
 from extraction.analysis.stored import unpack
 from extraction.records import Document, Query
-from extraction.values.places import country_of, state_abbreviations
+
+if TYPE_CHECKING:
+    from extraction.reader.reader import Reader
 
 
-def analyse(document: Document, parse: bytes, queries: Sequence[Query] = ()) -> Analysis:
-    sentences = unpack(parse)
-    finders = [Finder(document.text, sentence) for sentence in sentences]
+def analyse(
+    document: Document, parse: bytes, queries: Sequence[Query] = (), reader: "Reader | None" = None
+) -> Analysis:
+    """With a reader there are two passes: the first gives it hints, and the second takes up what it found."""
+    analysis = _analyse(Analysis(document, unpack(parse)), queries, None)
+    if reader is None or (not any(entity.queries for entity in analysis.entities) and queries):
+        return analysis
+    reading = reader.read(document.text, [sentence.span for sentence in analysis.sentences], hints_from(analysis))
+    return _analyse(Analysis(document, unpack(parse), reading=reading), queries, ReaderMentions(reading, analysis))
+
+
+def _analyse(analysis: Analysis, queries: Sequence[Query], read: ReaderMentions | None) -> Analysis:
+    document, sentences = analysis.document, analysis.sentences
     query_names = QueryNames(document.id, queries)
-    names = []
+    names: list[RawName] = []
+    finders = [Finder(document.text, sentence) for sentence in sentences]
     for finder in finders:
         query_names.find(finder)
         literals.find_addresses(finder)
         literals.find_date_mentions(finder, document.date)
+        if read:
+            read.add_phrases(finder)
+            names += read.names(finder)
         literals.find_titles(finder)
         literals.find_listed_values(finder)
         names += raw_names(finder)
         literals.find_numbers(finder)
-    settle_kinds(names, [mention for sentence in sentences for mention in sentence.mentions])
-
-    american = {*state_abbreviations().values(), "Atlanta"} - {"Georgia"}
-    mentions_america = any(name.text in american or country_of(name.text) == "United States" for name in names)
+    settle_kinds(names, finders)
     for sentence in sentences:
         sentence.mentions.sort(key=lambda mention: mention.first)
-        settle_places(sentence.mentions, mentions_america)
-
-    entities = group_names(sentences)
-    resolve_anaphors(document.text, sentences)
-    link_queries(document.id, entities, queries)
-    return Analysis(document, sentences, entities)
+    settle_places(sentences)
+    analysis.entities = group_names(sentences)
+    resolve_anaphors(analysis)
+    link_queries(document.id, analysis.entities, queries)
+    return analysis

@@ -1,10 +1,10 @@
 """Resolves pronouns and phrases such as "the company", by salience."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
-from extraction.analysis.model import Entity, Form, Mention, Sentence, Token, mention_of
+from extraction.analysis.model import Analysis, Entity, Form, Mention, Sentence, Token, mention_of
 from extraction.analysis.name_coreference import gender_of
+from extraction.records import Span
 from extraction.slots import Kind
 from extraction.text import terms
 from extraction.words import words
@@ -15,12 +15,17 @@ _DECAY = 0.5  # What is left of an entity's salience one sentence later.
 _SALIENCE = {"main subject": 3.0, "subject": 2.0, "possessor": 1.5, "object": 1.0, "other": 0.6}
 _TOPIC_SALIENCE = 0.7  # The first entity of a text never fades entirely.
 _REMEMBERED = 40
+_READER_SURE = 0.6
+
+# By the offset at which a phrase ends: the entity that the neural reader takes it for.
+Opinions = dict[int, Entity]
 
 
 class _Discourse:
     """Who has been spoken of, and how prominently."""
 
-    def __init__(self) -> None:
+    def __init__(self, opinions: Opinions) -> None:
+        self.opinions = opinions
         self.salience: dict[Entity, float] = {}
         self.topics: dict[Kind, Entity] = {}
         self.nouns: dict[Entity, set[str]] = defaultdict(set)  # What each was said to be: "band", "singer".
@@ -39,15 +44,21 @@ class _Discourse:
             if role == "main subject" or mention.sentence.index == mention.first == 0:
                 self.topics.setdefault(entity.kind, entity)
 
+    def note_subject(self, entity: Entity | None, token: Token) -> None:
+        if not (token.lower in _PERSONAL or (entity and entity.kind == Kind.PER)):
+            self.thing = entity
+        elif self.thing is None:
+            self.thing = next((other for score, other in self.ranked(Kind.ORG) if score >= _SALIENCE["other"]), None)
+
     def ranked(self, kind: Kind) -> list[tuple[float, Entity]]:
         topic = self.topics.get(kind)
         scores = ((value + _TOPIC_SALIENCE * (e is topic), e) for e, value in self.salience.items() if e.kind == kind)
         return sorted(scores, key=lambda scored: -scored[0])
 
 
-def resolve_anaphors(text: str, sentences: Sequence[Sentence]) -> None:
-    discourse = _Discourse()
-    for sentence in sentences:
+def resolve_anaphors(analysis: Analysis) -> None:
+    discourse, text = _Discourse(_reader_opinions(analysis)), analysis.document.text
+    for sentence in analysis.sentences:
         discourse.next_sentence()
         at = {index: mention for mention in sentence.mentions for index in range(mention.first, mention.stop)}
         for token in sentence.tokens:
@@ -59,11 +70,18 @@ def resolve_anaphors(text: str, sentences: Sequence[Sentence]) -> None:
                 _resolve_title(mention, discourse)
             if mention and token.index == mention.stop - 1:
                 discourse.note(mention)
-            if _is_main_subject(sentence, token) and token.lower not in _PERSONAL:
-                entity = mention.entity if mention else None
-                if not (entity and entity.kind == Kind.PER):
-                    discourse.thing = entity
+            if _is_main_subject(sentence, token):
+                discourse.note_subject(mention.entity if mention else None, token)
         sentence.mentions.sort(key=lambda mention: mention.first)
+
+
+def _reader_opinions(analysis: Analysis) -> Opinions:
+    odds: dict[tuple[Span, Entity], float] = defaultdict(float)
+    for link in analysis.reading.links if analysis.reading else ():
+        named = analysis.sentence_at(link.antecedent.start).mentions
+        if entity := next((m.entity for m in named if m.entity and m.span.overlaps(link.antecedent)), None):
+            odds[link.mention, entity] += link.probability
+    return {span.end: entity for (span, entity), p in odds.items() if p >= _READER_SURE}
 
 
 def _resolve(
@@ -78,7 +96,15 @@ def _resolve(
         first, form = first - 1, Form.NOMINAL
         entity, link = _organisation(token, discourse)
     else:
-        return None
+        entity, link = None, ""
+    opinion = discourse.opinions.get(token.end)
+    if opinion is entity:
+        link = f"{link}, confirmed"
+    elif opinion and (link or (token.tag == "NN" and sentence.word(first - 1) == "the" and first - 1 not in at)):
+        if not link:
+            first, form = first - 1, Form.NOMINAL
+        if (opinion.kind == Kind.PER) == (token.lower in _PERSONAL) or form == Form.NOMINAL:
+            entity, link = opinion, f"{form}, by the reader"
     if entity is None:
         return None
     mention = mention_of(text, sentence, first, token.index + 1, entity.kind, "anaphor")
@@ -109,7 +135,7 @@ def _person(
         key=lambda scored: -scored[0],
     )
     if not fitting:
-        return None, ""
+        return None, "pronoun"
     entity = fitting[0][1]
     entity.gender = gender
     return entity, "pronoun" if len(fitting) == 1 or fitting[0][0] > 2.5 * fitting[1][0] else "contested pronoun"
@@ -119,6 +145,8 @@ def _thing(sentence: Sentence, token: Token, at: dict[int, Mention], discourse: 
     subject = _clause_subject(sentence, token)
     if subject and subject is not token and token.dep == "poss" and (mention := at.get(subject.index)):
         return mention.entity if mention.kind == Kind.ORG else discourse.thing
+    if token.dep not in (*_SUBJECTS, "poss"):
+        return None
     is_empty = any(t.head == token.head and t.dep in ("ccomp", "acomp") for t in sentence.tokens[token.index :])
     return None if is_empty and sentence.tokens[token.head].lemma == "be" else discourse.thing
 
@@ -135,7 +163,7 @@ def _organisation(noun: Token, discourse: _Discourse) -> tuple[Entity | None, st
         if noun.lower in discourse.nouns[entity] or noun.lower in terms(entity.name):
             return entity, "described"
     generic = noun.lower not in words("organisation_word") or noun.lower in ("company", "group", "band", "club")
-    return (ranked[0][1], "salient") if ranked and generic else (None, "")
+    return (ranked[0][1], "salient") if ranked and generic else (None, "salient")
 
 
 def _resolve_title(mention: Mention, discourse: _Discourse) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, TypeVar
 
+from extraction.reader.reading import Reading
 from extraction.records import Document, Query, Span
 from extraction.slots import NAME_KINDS, Kind
 
@@ -76,6 +77,10 @@ class Mention:
     def tokens(self) -> list[Token]:
         return self.sentence.tokens[self.first : self.stop]
 
+    def distance(self, other: "Mention") -> tuple[int, int]:
+        """In sentences, then in characters."""
+        return abs(self.sentence.index - other.sentence.index), abs(self.span.start - other.span.start)
+
     @property
     def is_queried(self) -> bool:
         return bool(self.entity and self.entity.queries)
@@ -130,7 +135,8 @@ class Sentence:
 class Analysis:
     document: Document
     sentences: list[Sentence]
-    entities: list[Entity]
+    entities: list[Entity] = field(default_factory=list)
+    reading: Reading | None = None  # What the neural reader found, if it was asked.
 
     def pairs(self) -> Iterator[tuple[Mention, Mention]]:
         """Yield the pairs of mentions in one sentence of which at least one is a query's."""

@@ -5,11 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from extraction.analysis.model import Entity, Mention, Sentence
-from extraction.names import is_acronym_of, organisation_core, person_name, shortens_person
+from extraction.names import acronyms, is_acronym_of, organisation_core, person_name, shortens_person
 from extraction.slots import NAME_KINDS, Kind
-from extraction.words import words
+from extraction.words import KIN_LISTS, words
 
-KIN_LISTS = ("spouse", "child", "parent", "sibling", "relative")
 _ALIAS_CUE = re.compile(
     r"(?:\([^()]*\) )?(?:[,(;] )?(?:(?:who|which) )?(?:(?:is|was|are|were|has been|had been) )?"
     r"(?:(?:also|better|best|often|sometimes|now|then|later|more|most|otherwise|\w+ly) )*"
@@ -149,17 +148,17 @@ def _likeliest_person(mention: Mention, candidates: list[Entity]) -> Entity:
 
 def _group_organisations(mentions: list[Mention]) -> list[Entity]:
     by_core: dict[tuple[str, ...], Entity] = {}
-    by_initial: dict[str, list[Entity]] = defaultdict(list)
+    by_handle: dict[str, list[Entity]] = defaultdict(list)  # By first word, last word and initials.
     for mention in sorted(mentions, key=lambda mention: -len(organisation_core(mention.text))):
         core = organisation_core(mention.text)
-        initial = "".join(core)[:1]
         entity = by_core.get(core)
         if entity is None:
-            longer = [other for other in by_initial[initial] if _shortens_organisation(mention, other)]
+            longer = [other for other in by_handle["".join(core[:1])] if _shortens_organisation(mention, other)]
             entity = min(longer, key=lambda other: other.mentions[0].span) if longer else Entity(Kind.ORG, mention.text)
             by_core[core] = entity
             if not longer:
-                by_initial[initial].append(entity)
+                for handle in {*core[:1], *core[-1:], *acronyms(mention.text)}:
+                    by_handle[handle].append(entity)
         if entity.mentions:
             mention.link = "name" if core == organisation_core(entity.name) else "short"
         _move(mention, entity)
@@ -173,9 +172,8 @@ def _shortens_organisation(mention: Mention, entity: Entity) -> bool:
     introduced = entity.mentions[0]
     # A parent and its subsidiary often share a first word, and are then named side by side or each asked about.
     distinct = mention.sentence is introduced.sentence or mention.source == introduced.source == "query"
-    return (
-        full[: len(short)] == short
-        and introduced.span < mention.span
-        and not distinct
-        and short[-1] not in words("organisation_word")
-    )
+    if distinct or mention.span < introduced.span:
+        return False
+    if len(short) == 1 and mention.sentence.word(mention.first - 1) == "the":  # "the Senate", "the Pirates"
+        return short[0] in (full[0], full[-1])
+    return full[: len(short)] == short and short[-1] not in words("organisation_word")

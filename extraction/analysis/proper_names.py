@@ -2,15 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from extraction.analysis.finder import Finder
-from extraction.analysis.model import Mention
+from extraction.analysis.model import Mention, Sentence
 from extraction.names import expansions, person_name
 from extraction.records import Query, Span
 from extraction.slots import PLACE_KINDS, Kind
 from extraction.text import Phrase, located_terms, terms
-from extraction.values.places import continents, known_place, nationalities, place_terms, state_abbreviations
+from extraction.values.places import (
+    continents,
+    country_of,
+    known_place,
+    nationalities,
+    place_terms,
+    state_abbreviations,
+)
 from extraction.words import words
 
 _NAME_LABELS = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "LANGUAGE", "WORK_OF_ART", "EVENT", "PRODUCT", "LAW")
@@ -26,6 +34,7 @@ class RawName(NamedTuple):
     first: int
     stop: int
     label: str
+    suggested: Kind | None = None  # By the neural reader.
 
     @property
     def text(self) -> str:
@@ -69,6 +78,9 @@ def _stands_alone(finder: Finder, first: int, stop: int, query: Query) -> bool:
             before.lower == "of" and query.type == Kind.ORG and word(first - 2) in words("organisation_word")
         ):
             return False
+    following = [token.lower for token in takewhile(lambda token: token.capitalised, tokens[stop:])]
+    if query.type == Kind.PER and not words("organisation_word").isdisjoint(following):
+        return False
     if finder.same_tagged_name(stop - 1):
         ignorable = roles | words("corporate_suffix") | words("generation")
         if tokens[stop].capitalised and word(stop).replace(".", "") not in ignorable:
@@ -146,15 +158,18 @@ def _proper(finder: Finder, index: int) -> bool:
     )
 
 
-def settle_kinds(names: Sequence[RawName], known: Sequence[Mention]) -> None:
+def settle_kinds(names: Sequence[RawName], finders: Sequence[Finder]) -> None:
     """Add each name as a mention. Long names go first, since they tell what the short ones are."""
     parts: dict[str, Kind] = {}
-    for mention in known:
+    for mention in (mention for finder in finders for mention in finder.sentence.mentions):
         _remember(parts, mention)
     for name in sorted(names, key=lambda name: name.first - name.stop):
         if kind := _kind(name, parts):
             mention = name.finder.add(name.first, name.stop, kind, name.label or "capitals")
             _remember(parts, mention)
+    for finder in finders:  # The tagger takes a surname such as Baker for a common word when it opens a sentence.
+        if finder.free(0, 1) and parts.get(finder.words[0]) == Kind.PER and finder.tokens[0].tag.startswith("N"):
+            finder.add(0, 1, Kind.PER, "capitals")
 
 
 def _remember(parts: dict[str, Kind], mention: Mention) -> None:
@@ -179,6 +194,11 @@ def _kind(name: RawName, parts: dict[str, Kind]) -> Kind | None:
     earlier = parts.get(" ".join(folded))
     if earlier == Kind.PER and not (place and (located or (place == Kind.COUNTRY and name.label != "PERSON"))):
         return Kind.PER
+    if name.suggested in PLACE_KINDS or (name.suggested == Kind.NATIONALITY and place):
+        return Kind.NATIONALITY if folded in nationalities() else place or _unlisted_place(name.suggested)
+    if name.suggested:
+        as_place = Kind.COUNTRY if place == Kind.COUNTRY and name.suggested == Kind.ORG else None
+        return earlier or as_place or (Kind.NATIONALITY if folded in nationalities() else name.suggested)
     if folded in nationalities():
         return None if name.label == "LANGUAGE" else Kind.NATIONALITY
     if place == Kind.COUNTRY:
@@ -207,14 +227,26 @@ def _kind(name: RawName, parts: dict[str, Kind]) -> Kind | None:
     return Kind.ORG if name.label == "ORG" or (not name.label and name.first > 0) else None
 
 
+def _unlisted_place(suggested: Kind) -> Kind:
+    """Every present country is listed, so an unlisted one is more likely a region."""
+    return Kind.STATE if suggested == Kind.COUNTRY else suggested
+
+
 def _region_follows(name: RawName) -> bool:
     following = name.finder.words[name.stop + 1 : name.stop + 4]
     return any(known_place(" ".join(following[:n])) in (Kind.STATE, Kind.COUNTRY) for n in (1, 2, 3))
 
 
-def settle_places(mentions: Sequence[Mention], mentions_america: bool) -> None:
-    """Read "City, State, Country" in a sentence's ordered mentions, where the lists alone would be wrong."""
-    places = [mention for mention in mentions if mention.kind in PLACE_KINDS]
+def settle_places(sentences: Sequence[Sentence]) -> None:
+    """Read "City, State, Country", where the lists alone would be wrong."""
+    places = [[mention for mention in sentence.mentions if mention.kind in PLACE_KINDS] for sentence in sentences]
+    american = {*state_abbreviations().values(), "Atlanta", "United States"} - {"Georgia"}
+    mentions_america = any((country_of(place.text) or place.text) in american for some in places for place in some)
+    for some in places:
+        _settle_neighbours(some, mentions_america)
+
+
+def _settle_neighbours(places: list[Mention], mentions_america: bool) -> None:
     for before, place, after in zip([None, *places], places, [*places[1:], None], strict=False):
         word, folded = place.sentence.word, place_terms(place.text)
         follows = before is not None and before.stop + 1 == place.first and word(before.stop) == ","

@@ -33,6 +33,8 @@ FURTHER = {
     "alternate_name": "how the name differs",
     "inferred": "it follows from another fact",
     "pipeline_score": "the pipeline's own score",
+    "stated": "how sure the neural reader is that the sentence states it",
+    "implied": "how sure the neural reader is that the passage implies it",
     "entity_mention": "how the sentence refers to the entity",
     "value_mention": "how the sentence refers to the value",
     "value_kind": "the type of the value",
@@ -48,6 +50,12 @@ FURTHER = {
     "document": "which document says so",
     "flag": "a problem with the imported response",
 }
+
+# These say nothing about a pipeline that the model has not met.
+PIPELINE_SPECIFIC = frozenset(
+    {*(name for name in TABLE_2 if name.startswith("pipeline_")), "slot_pipeline", "pattern", "companion"}
+    | {"alternate_name", "inferred", "stated", "implied", "pipeline_score", "proposed_by"}
+)
 
 
 def family(feature: str) -> str:

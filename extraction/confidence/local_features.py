@@ -1,5 +1,7 @@
 """The features that a response's own document gives (Li and Grishman's response and local features, and more)."""
 
+import math
+
 from extraction.analysis.model import Form, Mention
 from extraction.analysis.paths import Paths
 from extraction.analysis.units import general, label
@@ -27,6 +29,17 @@ def response_features(slot: str, value: str, pipeline: str, document: Document) 
         f"slot_genre={slot}|{genre}": 1.0,
     }
     return features | ({"name_response_slot": 1.0} if SLOTS[slot].takes_name else {})
+
+
+def score_features(pipeline: str, score: float) -> Features:
+    """A pipeline's own probability as log-odds. A score of exactly 1 means that it has no opinion."""
+    return {f"pipeline_score={pipeline}": log_odds(score)} if 0 <= score < 1 else {}
+
+
+def log_odds(probability: float) -> float:
+    """Scaled to about the size of the other features, since they share one prior."""
+    clipped = min(max(probability, 0.002), 0.998)
+    return round(math.log(clipped / (1 - clipped)) / 3, 3)
 
 
 def sentence_features(query: Query, slot: str, subject: Mention, value: Mention) -> Features:

@@ -13,17 +13,23 @@ _PLACE_SLOTS = [
     ("per:cities_of_residence", "per:statesorprovinces_of_residence", "per:countries_of_residence"),
     ("org:city_of_headquarters", "org:stateorprovince_of_headquarters", "org:country_of_headquarters"),
 ]
+_SAME_LEVELS = {slot: levels for levels in _PLACE_SLOTS for slot in levels}
 _LIST_JOINS = (",", "and", ", and", "and the", ", and the", ", the", "&")
 
 
 def place_slot(slot: str, kind: Kind) -> str:
     """The slot that says the same about a place of this kind. Other slots are returned as they are."""
-    levels = next((levels for levels in _PLACE_SLOTS if slot in levels), None)
-    return levels[_LEVELS.index(kind)] if levels and kind in _LEVELS else slot
+    level = Kind.COUNTRY if kind == Kind.NATIONALITY else kind
+    return _SAME_LEVELS[slot][_LEVELS.index(level)] if slot in _SAME_LEVELS and level in _LEVELS else slot
+
+
+def city_slot(slot: str) -> str:
+    """The one name under which a city's, state's and country's slot are learnt together."""
+    return place_slot(slot, Kind.CITY)
 
 
 def enclosing_places(slot: str, value: Mention) -> Iterator[tuple[str, Mention]]:
-    if value.kind in _LEVELS and any(slot in levels for levels in _PLACE_SLOTS):
+    if value.kind in _LEVELS and slot in _SAME_LEVELS:
         for join, place in _following(value):
             if join not in (",", "in", ", in", "(", ", the") or place.kind not in _LEVELS:
                 return

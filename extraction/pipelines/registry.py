@@ -6,9 +6,13 @@ from typing import Any
 
 import orjson
 
+from extraction.pipelines import iirg
 from extraction.pipelines.alternate_names import AlternateNames
 from extraction.pipelines.base import Pipeline
+from extraction.pipelines.bootstrapped import BootstrappedPaths, BootstrappedTokens
 from extraction.pipelines.dependency_patterns import DependencyPatterns
+from extraction.pipelines.distant import DistantSupervision
+from extraction.pipelines.reader import NeuralReader
 from extraction.pipelines.token_patterns import TokenPatterns
 from extraction.words import DATA
 
@@ -20,8 +24,14 @@ _FIXED: dict[str, Callable[[], Pipeline]] = {
     TokenPatterns.name: TokenPatterns,
     DependencyPatterns.name: DependencyPatterns,
     AlternateNames.name: AlternateNames,
+    NeuralReader.name: NeuralReader,
 }
-_LEARNED: dict[str, Callable[[Any], Pipeline]] = {}
+_LEARNED: dict[str, Callable[[Any], Pipeline]] = {
+    BootstrappedTokens.name: BootstrappedTokens,
+    BootstrappedPaths.name: BootstrappedPaths,
+    DistantSupervision.name: DistantSupervision,
+    **iirg.PIPELINES,
+}
 
 
 def build_pipeline(name: str, learned: Learned) -> Pipeline:

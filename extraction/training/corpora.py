@@ -71,18 +71,24 @@ def _facts(row: Row, document: Document) -> Iterator[tuple[Kind, str, Row, froze
         slot = SLOTS[fact["slot"]]
         entity = fact["entity"] or _fullest(Span(*fact["subject"]).cut(document.text), slot.entity_type, names)
         value = Span(*fact["object"]).cut(document.text)
-        forms = {value}
-        if slot.kinds[0] == Kind.DATE:
-            forms.add(read_date(value, document.date) or value)
-        elif slot.kinds[0] == Kind.TITLE:
-            forms.add(value.removesuffix("s"))
-        elif slot.kinds[0] in names and not slot.name.endswith("alternate_names"):
-            forms.add(_fullest(value, slot.kinds[0], names))
-            forms.add(" ".join(organisation_core(value)))
-        if Kind.COUNTRY in slot.kinds:
-            forms.add(country_of(value) or value)
-        if spelling(entity):
-            yield slot.entity_type, entity, fact, frozenset(map(spelling, forms))
+        spellings = value_spellings(slot.name, value, document.date)
+        if slot.kinds[0] in names and not slot.name.endswith("alternate_names"):
+            spellings |= {spelling(_fullest(value, slot.kinds[0], names))}
+        if spelling(entity) and not (slot.entity_type == Kind.ORG and country_of(entity)):
+            yield slot.entity_type, entity, fact, spellings
+
+
+def value_spellings(slot: str, value: str, written: datetime.date | None = None) -> frozenset[str]:
+    """The ways in which a response may give a known value."""
+    kinds = SLOTS[slot].kinds
+    forms = {
+        value,
+        read_date(value, written) if Kind.DATE in kinds else None,
+        value.removesuffix("s") if Kind.TITLE in kinds else None,
+        " ".join(organisation_core(value)) if Kind.ORG in kinds else None,
+        country_of(value) if Kind.COUNTRY in kinds else None,
+    }
+    return frozenset(spelling(form) for form in forms if form)
 
 
 def _fullest(name: str, kind: Kind, names: dict[Kind, set[str]]) -> str:

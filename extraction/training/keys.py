@@ -10,6 +10,7 @@ from pathlib import Path
 
 from extraction.errors import InputError
 from extraction.evaluation.metrics import Score
+from extraction.formats.files import open_path
 from extraction.slots import SLOTS
 from extraction.text import terms
 
@@ -73,12 +74,15 @@ class AnswerKey:
 
 
 def read_answer_key(path: Path) -> AnswerKey:
+    with open_path(path) as file:
+        return parse_answer_key(str(path), file.read())
+
+
+def parse_answer_key(name: str, data: bytes) -> AnswerKey:
     try:
-        header, *rows = (json.loads(line) for line in path.read_bytes().splitlines() if line.strip())
+        header, *rows = (json.loads(line) for line in data.splitlines() if line.strip())
         answers = [Answer(r["query"], r["slot"], frozenset(map(spelling, r["accept"])), r["required"]) for r in rows]
         return AnswerKey(header["slots"], answers)
-    except OSError as error:
-        raise InputError(str(path), error.strerror or "cannot be read") from error
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         cause = 'not an answer key: expected a line with "slots", then lines with query, slot, accept and required'
-        raise InputError(str(path), cause) from error
+        raise InputError(name, cause) from error

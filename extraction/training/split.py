@@ -1,7 +1,13 @@
-"""Which training documents the learned pipelines never see, so that the MaxEnt can be fitted on them."""
+"""Which training documents a learned pipeline never sees, so that the MaxEnt can be fitted on them."""
 
 import zlib
 
+FOLDS = 5
 
-def held_back(document_id: str, one_in: int = 5) -> bool:
-    return zlib.crc32(document_id.encode()) % one_in == 0
+
+def fold_of(document_id: str, folds: int = FOLDS) -> int:
+    return zlib.crc32(document_id.encode()) % folds
+
+
+def held_back(document_id: str, one_in: int = FOLDS) -> bool:
+    return fold_of(document_id, one_in) == 0

@@ -1,0 +1,91 @@
+"""The neural reader as a pipeline: its relations between spans become proposals about entities."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from extraction.analysis.model import Analysis, Mention, mention_of
+from extraction.confidence.local_features import log_odds
+from extraction.pipelines.base import Proposal
+from extraction.pipelines.companions import city_slot, place_slot
+from extraction.reader.labels import Head
+from extraction.reader.reading import Relation
+from extraction.records import Span
+from extraction.slots import NAME_KINDS, PLACE_KINDS, SLOTS, Kind
+
+_LEAST_PROBABILITY = 0.05
+_ABSENT = 0.01  # Stands in for a probability below the reader's floor.
+_FARTHEST = 2  # Sentences between the two ends of a relation that is read across sentences.
+
+Claim = tuple[object, str, object]  # An entity, a slot, and an entity or a value.
+
+
+class NeuralReader:
+    """One output reads a sentence by TAC's rules. The other reads a whole passage, and infers more freely."""
+
+    name = "reader"
+
+    def propose(self, analysis: Analysis) -> Iterator[Proposal]:
+        found: dict[Claim, dict[Head, list[Proposal]]] = defaultdict(lambda: defaultdict(list))
+        for relation in analysis.reading.relations if analysis.reading else ():
+            if proposal := _proposal(analysis, relation):
+                value = proposal.value.entity or proposal.value.value
+                alias = proposal.value.text if proposal.slot.endswith("alternate_names") else value
+                found[proposal.subject.entity, proposal.slot, alias][relation.head].append(proposal)
+        for heads in found.values():
+            inferred = max((proposal.score for proposal in heads[Head.WIKI]), default=_ABSENT)
+            for proposal in heads[Head.SLOTS] or _best_evidence(heads[Head.WIKI]):
+                stated = proposal.score if heads[Head.SLOTS] else _ABSENT
+                if max(stated, inferred) >= _LEAST_PROBABILITY:
+                    slot = city_slot(proposal.slot)
+                    features = {
+                        "stated": log_odds(stated),
+                        "implied": log_odds(inferred),
+                        f"stated={slot}": log_odds(stated) - log_odds(_ABSENT),
+                        f"implied={slot}": log_odds(inferred) - log_odds(_ABSENT),
+                    }
+                    yield replace(proposal, score=min(max(stated, 0.8 * inferred), 0.999), features=features)
+
+
+def _proposal(analysis: Analysis, relation: Relation) -> Proposal | None:
+    slot = relation.slot.replace("place_of", "city_of")
+    subject = _mention_at(analysis, relation.subject, (SLOTS[slot].entity_type,))
+    if subject is None:
+        return None
+    kinds = (
+        (*PLACE_KINDS, Kind.NATIONALITY)
+        if place_slot(slot, Kind.CITY) != place_slot(slot, Kind.STATE)
+        else SLOTS[slot].kinds
+    )
+    value = _mention_at(analysis, relation.object, kinds)
+    if SLOTS[slot].kinds[0] not in (*NAME_KINDS, *PLACE_KINDS, Kind.DATE, Kind.NATIONALITY) and (
+        value is None or (value.span != relation.object and value.source != "reader" and value.kind != Kind.NUMBER)
+    ):
+        value = _new_mention(analysis, relation.object, SLOTS[slot].kinds[0])
+    if value is None or not (subject.is_queried or value.is_queried):
+        return None
+    return Proposal(subject, place_slot(slot, value.kind), value, relation.probability)
+
+
+def _mention_at(analysis: Analysis, span: Span, kinds: tuple[Kind, ...]) -> Mention | None:
+    touching = [m for m in analysis.sentence_at(span.start).mentions if m.span.overlaps(span) and m.kind in kinds]
+    return max(touching, key=lambda m: min(m.span.end, span.end) - max(m.span.start, span.start), default=None)
+
+
+def _new_mention(analysis: Analysis, span: Span, kind: Kind) -> Mention | None:
+    sentence = analysis.sentence_at(span.start)
+    first, stop = sentence.covering(span)
+    return mention_of(analysis.document.text, sentence, first, stop, kind, "reader alone") if first < stop else None
+
+
+def _best_evidence(proposals: list[Proposal]) -> list[Proposal]:
+    """Cite the likeliest mention of the value with the entity's nearest mention, or nothing if none is near."""
+    cited = []
+    for proposal in proposals:
+        value, entity = proposal.value, proposal.subject.entity
+        subject = min(entity.mentions if entity else [], key=lambda mention: mention.distance(value))
+        if abs(subject.sentence.index - value.sentence.index) <= _FARTHEST:
+            cited.append(replace(proposal, subject=subject))
+    return sorted(
+        cited, key=lambda proposal: (proposal.subject.sentence is not proposal.value.sentence, -proposal.score)
+    )[:1]
