@@ -11,7 +11,8 @@ from kbpweb.commands._inputs import PATH, Inputs, follow, input_options, named_c
 from kbpweb.corpus.collections import create_collection
 from kbpweb.exports.service import FORMATS, Export
 from kbpweb.installation import running
-from kbpweb.runs.starting import start_run
+from kbpweb.runs.models import Run
+from kbpweb.runs.starting import start_run, wait_for
 
 
 @click.command()
@@ -28,6 +29,10 @@ def command(out: Path, system: str | None, learn: bool, format: str, name: str |
     _check_writable(out, [files["queries"], *files["corpus"], *files["kb"], *(path for _, path in files["responses"])])
     inputs = Inputs(**files)
     with running():
+        # A run that outlived its command goes on as soon as a worker is up.
+        for earlier in Run.objects.filter(collection__name=name, state__in=Run.ACTIVE):
+            say(f"Waiting for {earlier} of {name}")
+            wait_for(earlier)
         with transaction.atomic():
             made_up = f"kbp fill, {timezone.now():%Y-%m-%d %H:%M:%S}"
             collection = named_collection(name) if name else create_collection(made_up)

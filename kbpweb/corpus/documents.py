@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from extraction import records
+from extraction.formats.source import SourceDocument
 from kbpweb.corpus.bulk import Lock, copy_rows, lock, reserve_ids
 from kbpweb.corpus.index import index_documents, settle_index
 from kbpweb.corpus.models import Collection, Document, IndexRow
@@ -48,6 +49,11 @@ def withdraw_document(document: Document) -> None:
     """Take a document out of the corpus. Its text stays for the judgments that cite it."""
     lock(Lock.DOCUMENTS, document.collection_id)
     _retire([document.pk])
+
+
+def restore_document(document: Document) -> None:
+    """Make a withdrawn or replaced text the current one."""
+    store_documents(document.collection, [SourceDocument(**vars(document.record()), raw_offsets=document.raw_offsets)])
 
 
 def _retire(keys: list[int]) -> None:

@@ -9,6 +9,7 @@ _of_a_collection = [
     path("documents/", documents.documents, name="documents"),
     path("documents/<int:document_id>/", documents.document, name="document"),
     path("documents/<int:document_id>/withdraw/", documents.withdraw, name="withdraw"),
+    path("documents/<int:document_id>/restore/", documents.restore, name="restore"),
     path("documents/imports/<int:import_id>/", documents.import_report, name="import"),
     path("members/", members.members, name="members"),
     path("members/new/", members.new_user, name="new_user"),

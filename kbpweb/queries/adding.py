@@ -8,12 +8,13 @@ from django.db import transaction
 from extraction import records
 from extraction.errors import InputError
 from extraction.formats.queries import default_query_id
+from extraction.slots import Kind
 from kbpweb.corpus.bulk import Lock, lock
 from kbpweb.corpus.documents import Stored
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.models import Query
 
-_DETAILS = ("aliases", "source_id", "source_start", "source_end", "node_id", "ignore")
+_DETAILS = ("external_id", "aliases", "source_id", "source_start", "source_end", "node_id", "ignore")
 
 
 @dataclass
@@ -40,13 +41,16 @@ def add_queries(collection: Collection, queries: Sequence[records.Query], source
 def plan_queries(collection: Collection, queries: Sequence[records.Query], source: str = "Queries") -> Plan:
     existing = list(collection.queries.order_by("-pk"))
     by_id = {row.external_id: row for row in existing}
-    # A name given without an id is the query that has that name, whatever its id.
-    by_name = {default_query_id(row.name, row.record().type).casefold(): row for row in existing}
+    by_name = {_made_up_id(row).casefold(): row for row in existing}
     plan = Plan()
     for query in queries:
-        made_up = default_query_id(query.name, query.type)
+        made_up = _made_up_id(query)
         external_id = query.id or made_up
-        row = by_id.get(external_id) or (by_name.get(made_up.casefold()) if external_id == made_up else None)
+        row = by_id.get(external_id)
+        # Two of one name are namesakes only if each was given an id.
+        named = by_name.get(made_up.casefold())
+        if row is None and named and (external_id == made_up or named.external_id == _made_up_id(named)):
+            row = by_id[external_id] = named
         if row is None:
             row = Query(collection=collection, external_id=external_id, name=query.name, type=query.type.value)
             by_id[external_id] = by_name[made_up.casefold()] = row
@@ -62,9 +66,15 @@ def plan_queries(collection: Collection, queries: Sequence[records.Query], sourc
     return plan
 
 
+def _made_up_id(query: Query | records.Query) -> str:
+    return default_query_id(query.name, Kind(query.type))
+
+
 def _take_details(row: Query, query: records.Query) -> bool:
     """Copy the details that the source gives, and say whether any is new. Aliases are only ever added."""
     before = row.record()
+    if query.id not in ("", _made_up_id(query)):
+        row.external_id = query.id
     row.aliases = list(dict.fromkeys([*row.aliases, *query.aliases]))
     row.node_id = query.node_id or row.node_id
     row.ignore = sorted(query.ignore) or row.ignore

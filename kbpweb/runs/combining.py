@@ -70,12 +70,13 @@ def _claim_outdated(collection: Collection, queries: list[Query], corpus: object
 
 
 def _replace_responses(collection: Collection, queries: list[Query], index: PostgresIndex, run: Run | None) -> None:
+    ids = {query.pk: query.external_id for query in queries}
     responses, places, values = [], [], []
     for query_id, _, document_id, system, found in _readings(collection, queries, "document", "system", "responses"):
         for stored in found:
             places.append((document_id, stored["evidence"], system == Reading.IMPORTED))
             values.append((query_id, stored["slot"], stored["value"]))
-            responses.append(from_stored(stored))
+            responses.append(from_stored(stored, ids[query_id]))
     add_corpus_features(responses, [query.record() for query in queries], index)
     confidences = live_model(collection).score([response.features for response in responses]).tolist()
 

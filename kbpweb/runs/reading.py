@@ -74,7 +74,9 @@ class Reader:
         from extraction.external import adopt
 
         rows = list(ImportedResponse.objects.filter(document=document, query__in=queries).order_by("pk"))
-        claims = [from_stored(row.response) for row in rows]
+        by_key = {query.pk: query for query in queries}
+        wanted = (row for row in rows if row.response["slot"] not in by_key[row.query_id].ignore)
+        claims = [from_stored(row.response, by_key[row.query_id].external_id) for row in wanted]
         adopt(claims, document.record(), parse, _records(queries, document))
         found = _by_query(claims, document)
         for query in queries:

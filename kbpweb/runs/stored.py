@@ -12,10 +12,12 @@ def to_stored(response: Response, text: str) -> dict[str, Any]:
     spans = {name: list(getattr(response, name)) for name in _SPANS}
     features = {name: float(value) for name, value in response.features.items()}
     evidence = response.evidence_span.cut(text)
-    return vars(response) | spans | {"score": float(response.score), "features": features, "evidence": evidence}
+    stored = vars(response) | spans | {"score": float(response.score), "features": features, "evidence": evidence}
+    del stored["query_id"]  # The row says whose it is, and a typed query can be given an id later.
+    return stored
 
 
-def from_stored(stored: dict[str, Any]) -> Response:
-    fields = stored | {name: Span(*stored[name]) for name in _SPANS}
+def from_stored(stored: dict[str, Any], query_id: str) -> Response:
+    fields = stored | {"query_id": query_id} | {name: Span(*stored[name]) for name in _SPANS}
     del fields["evidence"]
     return Response(**fields)

@@ -65,6 +65,7 @@ def run(request: HttpRequest, collection: Collection, run_id: int) -> HttpRespon
         "collection": collection,
         "run": shown,
         "cap": MAX_DOCUMENTS_A_QUERY,
+        "is_first": shown == collection.runs.last(),
         "is_latest": shown == collection.runs.first(),
         "new_fills": collection.fills.filter(first_run=shown).count() if shown.state == Run.State.DONE else None,
     }

@@ -9,6 +9,7 @@ from extraction.errors import InputError
 from kbpweb.cli import kbp
 from kbpweb.corpus.models import Collection, Document
 from kbpweb.review.judging import judge
+from kbpweb.runs.starting import start_run
 from tests.factories import make_user
 
 
@@ -82,3 +83,12 @@ def test_a_missing_or_malformed_file_gets_one_line_and_stores_nothing(call, tmp_
         assert str(raised.value).startswith(start) and "\n" not in str(raised.value)
 
     assert not (Collection.objects.exists() or Document.objects.exists() or (tmp_path / "run.tsv").exists())
+
+
+def test_a_run_left_going_is_waited_for(call, tmp_path):
+    call("import Lives --corpus oslo.jsonl --queries ada.csv")
+    start_run(Collection.objects.get())
+
+    call("fill --collection Lives --out run.tsv")
+
+    assert ("per:city_of_birth", "Oslo") in fills(tmp_path / "run.tsv")

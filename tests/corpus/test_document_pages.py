@@ -121,3 +121,11 @@ def test_a_collection_can_be_deleted_only_while_it_has_no_judgments(client, coll
         client.post(reverse("corpus:delete", args=[each.pk]))
 
     assert list(Collection.objects.all()) == [judged]
+
+
+def test_a_document_that_was_taken_out_can_be_put_back(client, collection):
+    document = make_document(collection)
+
+    for action, current in ("withdraw", []), ("restore", [document]):
+        client.post(reverse(f"corpus:{action}", args=[collection.pk, document.pk]))
+        assert list(collection.documents.filter(is_current=True)) == current

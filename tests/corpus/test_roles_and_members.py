@@ -20,6 +20,7 @@ NEEDED = {
     "corpus:documents": (VIEWER, ADMIN),
     "corpus:document": (VIEWER, VIEWER),
     "corpus:withdraw": (ADMIN, ADMIN),
+    "corpus:restore": (ADMIN, ADMIN),
     "corpus:import": (VIEWER, VIEWER),
     "corpus:members": (VIEWER, ADMIN),
     "corpus:new_user": (ADMIN, ADMIN),

@@ -130,3 +130,12 @@ def test_the_django_admin_adds_searches_edits_and_deletes_queries(admin_client):
     make_fill(query)
     admin_client.post(reverse("admin:queries_query_delete", args=[query.pk]), {"post": "yes"})
     assert names(collection) == [("Bo Marsh", "PER")]
+
+
+def test_a_typed_name_takes_the_id_that_a_later_list_gives_it(collection):
+    add_queries(collection, [Query("", "Ada Quill", Kind.PER)])
+    typed = collection.queries.get()
+
+    stored = add_queries(collection, [Query("Q1", "Ada Quill", Kind.PER), Query("Q2", "Ada Quill", Kind.PER)])
+
+    assert stored == Stored(added=1, updated=1) and collection.queries.get(external_id="Q1") == typed

@@ -112,3 +112,12 @@ def test_reference_facts_are_previewed_and_then_mark_old_and_later_fills(client,
     make_document(collection, "Ada Quill died in Paris.")
     run()
     assert {fill.value for fill in collection.fills.filter(redundant=True)} == {"Oslo", "Paris"}
+
+
+def test_imported_responses_follow_their_querys_new_id_and_its_ignored_slots(collection, run):
+    take(collection, {}, {"slot": "per:spouse", "value": "Tom Reyes"})
+    collection.queries.filter(external_id="ada").update(external_id="Q1", ignore=["per:spouse"])
+
+    run()
+
+    assert Response.objects.get(imported=True).value == "Oslo"

@@ -226,3 +226,14 @@ def test_the_admins_action_runs_only_the_selected_queries(admin_client, collecti
     run_jobs()
 
     assert "has started" in page.text and {query for query, _, _ in supported(collection)} == {"bo"}
+
+
+def test_a_name_on_the_last_page_of_five_megabytes_is_found(collection, run):
+    # Long words, because the time goes by their number.
+    paragraph = " ".join(["lorem" * 39] * 20) + ".\n\n"
+    document = make_document(collection, paragraph * 1_280 + "Ada Quill died in Bergen.")
+
+    run()
+
+    response = collection.fills.get(slot="per:city_of_death").best_response
+    assert response.value_start > 5_000_000 and response.value_span.cut(document.text) == "Bergen"

@@ -1,6 +1,5 @@
 from typing import cast
 
-from django.contrib import messages
 from django.db.models import Q
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse
@@ -10,7 +9,7 @@ from django.views.decorators.http import require_POST
 from extraction.text import terms
 from kbpweb.accounts.models import User
 from kbpweb.corpus.access import collection_view, require
-from kbpweb.corpus.documents import withdraw_document
+from kbpweb.corpus.documents import restore_document, withdraw_document
 from kbpweb.corpus.forms import UploadForm
 from kbpweb.corpus.importing import start_import
 from kbpweb.corpus.index import rows_holding
@@ -56,8 +55,15 @@ def document(request: HttpRequest, collection: Collection, document_id: int) -> 
 def withdraw(request: HttpRequest, collection: Collection, document_id: int) -> HttpResponse:
     withdrawn = get_object_or_404(collection.documents, pk=document_id)
     withdraw_document(withdrawn)
-    messages.success(request, f"{withdrawn} is out of the corpus. The next run drops its evidence.")
-    return redirect("corpus:documents", collection.pk)
+    return redirect("corpus:document", collection.pk, withdrawn.pk)
+
+
+@collection_view(Role.ADMIN)
+@require_POST
+def restore(request: HttpRequest, collection: Collection, document_id: int) -> HttpResponse:
+    restored = get_object_or_404(collection.documents, pk=document_id)
+    restore_document(restored)
+    return redirect("corpus:document", collection.pk, restored.pk)
 
 
 @collection_view()
