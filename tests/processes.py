@@ -46,7 +46,8 @@ class Installation:
         self.started.append(process)
         process.greeting = ""
         while "Ctrl-C" not in process.greeting:
-            assert (line := process.stdout.readline()), f"It ended after {process.greeting!r}"
+            line = process.stdout.readline()
+            assert line, f"It ended after {process.greeting!r}"
             process.greeting += line
         return process
 

@@ -1,7 +1,7 @@
 """The JSON API: its routers, its errors and its description."""
 
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 import orjson
 from django.contrib.auth.decorators import login_not_required, login_required
@@ -68,7 +68,7 @@ api = API(
     auth=bearer,
     parser=StrictParser(),
     docs=Swagger({"validatorUrl": None, "defaultModelsExpandDepth": 0}),
-    docs_decorator=_needs_token_or_login,  # type: ignore[arg-type]
+    docs_decorator=_needs_token_or_login,
 )
 api.add_decorator(retries.stored_once, mode="view")
 for module in (collections, documents, queries, runs, fills, judgments, models, exports):
@@ -96,5 +96,5 @@ def urls() -> Any:
     """Return the API's URLs, which ask for a token in place of a login."""
     patterns, *names = api.urls
     for pattern in patterns:
-        login_not_required(pattern.callback)  # type: ignore[union-attr]
+        login_not_required(cast(retries.View, pattern.callback))
     return patterns, *names
