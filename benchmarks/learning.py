@@ -13,7 +13,7 @@ import click
 import numpy as np
 
 from benchmarks.scratch import scratch_installation
-from extraction.confidence.stopping import AuditList, State
+from extraction.confidence.stopping import AuditList, State, lots
 from extraction.errors import InputError
 from extraction.evaluation.metrics import brier
 from extraction.training.keys import AnswerKey, read_answer_key
@@ -36,8 +36,8 @@ class Trial(NamedTuple):
 
 def run_trial(confidences: np.ndarray, is_answer: np.ndarray, truth: np.ndarray, precision: float, seed: int) -> Trial:
     """Audit for as long as the stopping page advises it, then judge down the ranking until enough is exported."""
-    order = np.random.default_rng(seed).permutation(len(truth))
-    frozen, truth = AuditList(confidences[order], is_answer[order]), truth[order]
+    order, keys = lots(len(truth), np.random.default_rng(seed))
+    frozen, truth = AuditList(keys, confidences[order], is_answer[order]), truth[order]
     verdicts, wanted = np.where(truth, State.CORRECT, State.WRONG), np.ceil(RECALL * truth.sum())
     states, exported = np.full(len(truth), State.OPEN), np.zeros(len(truth), bool)
     accepted = np.zeros(0, int)

@@ -1,25 +1,17 @@
 """Either kind of key as an answer key: JSON lines, or TAC assessments judged by the string alone."""
 
-import tempfile
 from collections import defaultdict
-from pathlib import Path
 
-from extraction.errors import InputError
 from extraction.formats.files import File, read_bytes, suffix_of
 from extraction.formats.keys import CORRECT, IGNORED, REDUNDANT, Key, read_key
 from extraction.slots import SLOTS, Kind, find_slot
-from extraction.training.keys import Answer, AnswerKey, read_answer_key, spelling
+from extraction.training.keys import Answer, AnswerKey, parse_answer_key, spelling
 from extraction.values.dates import read_date
 
 
 def read_any_key(name: str, file: File) -> AnswerKey:
     if suffix_of(name) in (".jsonl", ".json"):
-        with tempfile.NamedTemporaryFile() as copy:
-            Path(copy.name).write_bytes(read_bytes(name, file))
-            try:
-                return read_answer_key(Path(copy.name))
-            except InputError as error:
-                raise InputError(name, error.cause) from error
+        return parse_answer_key(name, read_bytes(name, file))
     return _from_assessments(read_key(name, file))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betaincinv
 
-from extraction.confidence.stopping import State, sample
+from extraction.confidence.stopping import State
 from extraction.evaluation.metrics import INTERVALS, interval_of
 from kbpweb.review.audit import Progress
 
@@ -47,11 +47,11 @@ def precision_by_yield(progress: Progress) -> list[Estimate]:
 
 
 def _estimate(progress: Progress, members: np.ndarray) -> Estimate | None:
-    seen = sample(progress.states[members])
-    # Past the last draw come only fills that people chose to judge.
-    draws = np.flatnonzero(progress.drawn[members][: len(seen)])
+    """The members up to any point of the random order are a uniform sample: go as far as the draws have verdicts."""
+    states = progress.states[members]
+    draws = np.flatnonzero(progress.drawn[members] & np.logical_and.accumulate(states > State.ASIDE))
     if not len(draws):
         return None
-    seen, confidences = seen[: draws[-1] + 1], progress.frozen.confidences[members]
+    seen, confidences = states[: draws[-1] + 1], progress.frozen.confidences[members]
     correct = int(np.sum(seen == State.CORRECT))
     return Estimate(float(confidences.min()), float(confidences.mean()), len(confidences), len(seen), correct)

@@ -6,7 +6,7 @@ import numpy as np
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Case, Q, Value, When
 
-from extraction.confidence.stopping import AuditList, State
+from extraction.confidence.stopping import AuditList, State, lots
 from kbpweb.corpus.models import Collection
 from kbpweb.review.filters import OPEN
 from kbpweb.review.models import Audit, Draw, Queue
@@ -15,7 +15,7 @@ from kbpweb.runs.models import Fill, Verdict
 DEFAULT_PRECISION = 0.9
 # Facts that the reference KB holds would flatter the precision of those that an export adds to it.
 IS_ANSWER = Q(status=Fill.Status.CHOSEN, redundant=False)
-_ENTRY = np.dtype([("fill", "<i8"), ("confidence", "<f8"), ("is_answer", "?")])
+_ENTRY = np.dtype([("fill", "<i8"), ("confidence", "<f8"), ("is_answer", "?"), ("key", "<f8")])
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,12 @@ def aimed_precision(collection: Collection) -> float:
 def start_audit(collection: Collection, precision: float | None = None) -> Audit | None:
     """Freeze the fills that await review, if there are any. The new audit replaces any earlier one."""
     answer = Case(When(IS_ANSWER, then=True), default=False)
-    entries = np.array(list(collection.fills.filter(OPEN).values_list("pk", "confidence", answer)), _ENTRY)
+    entries = np.array(list(collection.fills.filter(OPEN).values_list("pk", "confidence", answer, Value(0))), _ENTRY)
     if not len(entries):
         return None
-    shuffled = entries[np.random.default_rng().permutation(len(entries))]
+    order, keys = lots(len(entries), np.random.default_rng())
+    shuffled = entries[order]
+    shuffled["key"] = keys
     return collection.audits.create(precision=precision or aimed_precision(collection), ranking=shuffled.tobytes())
 
 
@@ -50,7 +52,7 @@ def current_progress(collection: Collection) -> Progress | None:
     entries = np.frombuffer(audit.ranking, _ENTRY)
     fill_ids = entries["fill"].copy()
     drawn = np.isin(fill_ids, list(audit.draws.values_list("fill", flat=True)))
-    frozen = AuditList(entries["confidence"].copy(), entries["is_answer"].copy())
+    frozen = AuditList(*(entries[field].copy() for field in ("key", "confidence", "is_answer")))
     return Progress(audit, frozen, fill_ids, _states(collection, fill_ids, drawn), drawn)
 
 

@@ -50,8 +50,8 @@ def test_the_button_teaches_the_model_about_entities_that_nobody_judged(client, 
 
 
 def test_labels_that_do_not_carry_over_to_other_entities_are_held_back(client, collection, people, admin):
-    teach(people[:1], admin)
-    teach(people[1:2], admin, chemist="wrong", baker="correct")
+    teach(people[:2], admin)
+    teach(people[2:3], admin, chemist="wrong", baker="correct")
     before = confidences(people[7])
 
     made = retrain(collection)

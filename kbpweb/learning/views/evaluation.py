@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
@@ -25,9 +26,9 @@ def evaluation(request: HttpRequest, collection: Collection) -> HttpResponse:
         if form.is_valid():
             try:
                 start_evaluation(collection, *form.cleaned_data["key"])
-                return redirect("learning:evaluation", collection.pk)
             except InputError as error:
-                form.add_error("key", str(error))
+                messages.error(request, str(error))
+            return redirect("learning:evaluation", collection.pk)
     evaluations = collection.evaluations.select_related("job").defer("key").order_by("pk")
     latest, shown = evaluations.last(), evaluations.filter(report__isnull=False).last()
     job = latest.job if latest else None

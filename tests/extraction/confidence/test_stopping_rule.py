@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from scipy.stats import hypergeom
 
-from extraction.confidence.stopping import RISK, AuditList, State, _ruled_out, sample
+from extraction.confidence.stopping import RISK, AuditList, State, lots
 
 
 class Simulation:
@@ -10,8 +9,8 @@ class Simulation:
 
     def __init__(self, confidences, error_rates, seed=0):
         wrong = np.diff(np.floor(np.cumsum([0.5, *error_rates]))) > 0
-        order = np.random.default_rng(seed).permutation(len(wrong))
-        self.frozen = AuditList(np.asarray(confidences)[order], np.ones(len(order), bool))
+        order, keys = lots(len(wrong), np.random.default_rng(seed))
+        self.frozen = AuditList(keys, np.asarray(confidences)[order], np.ones(len(order), bool))
         self.verdicts = np.where(wrong[order], State.WRONG, State.CORRECT)
         self.states = np.full(len(order), State.OPEN)
 
@@ -31,31 +30,31 @@ def good_top(seed=0):
     return Simulation(confidences, [0.01] * 1000 + [0.7] * 1000, seed)
 
 
-@pytest.mark.parametrize(("size", "wrong"), [(200, 12), (200, 40), (1000, 100)])
-def test_the_true_number_of_errors_is_rarely_ruled_out_at_any_look(size, wrong):
-    chances, ruled_out = np.eye(wrong + 1)[0], 0.0  # Of each number of errors so far, computed exactly.
-    errors = np.arange(wrong + 1)
-    for seen in range(1, size + 1):
-        next_wrong = chances * hypergeom.pmf(1, size - seen + 1, np.minimum(wrong - errors, size - seen + 1), 1)
-        chances = chances - next_wrong + np.roll(next_wrong, 1)
-        possible = errors[: seen + 1]
-        stopped = possible[_ruled_out(np.array(wrong), size, np.array(seen), possible, RISK)]
-        ruled_out += chances[stopped].sum()
-        chances[stopped] = 0
+@pytest.mark.parametrize("answers", [100, 800, 50_000])
+def test_no_checkpoint_at_any_threshold_rules_out_the_truth_more_often_than_the_risk(answers):
+    frozen = Simulation(np.linspace(1, 0, answers), np.zeros(answers)).frozen
+    share, sampled = frozen._checkpoints[:, None], np.arange(300)
+    # The exact chance of each number of sampled errors, as the threshold falls past one wrong fill after another.
+    chances, broken = np.ones_like(share) * (sampled == 0), 0.0
+    for wrong in range(1, min(answers, 10_000)):
+        chances = chances * (1 - share) + np.pad(chances, [(0, 0), (1, 0)])[:, :-1] * share
+        ruled_out = frozen._ruled_out(wrong - sampled, sampled)
+        broken += chances[ruled_out].sum()
+        chances[ruled_out] = 0
 
-    assert RISK / 20 < ruled_out <= RISK
+    assert RISK / 2 < broken <= RISK
 
 
-def test_the_promise_survives_looking_after_every_few_audits_when_every_threshold_is_just_short():
+def test_the_promise_survives_looking_again_and_again_when_every_threshold_is_on_the_edge():
     def ever_broken(seed):
-        simulation = Simulation(np.linspace(0.999, 0.95, 600), [0.1] * 600, seed)
-        for seen in range(10, 600, 10):
+        simulation = Simulation(np.linspace(0.999, 0.95, 1000), [0.1] * 1000, seed)
+        for seen in range(20, 600, 20):
             simulation.states[:seen] = simulation.verdicts[:seen]
             if (simulation.accepted_precision() or 1) < 0.9:
                 return True
         return False
 
-    assert np.mean([ever_broken(seed) for seed in range(60)]) <= RISK
+    assert 0 < np.mean([ever_broken(seed) for seed in range(300)]) <= RISK
 
 
 def test_a_good_top_is_accepted_after_about_as_many_audits_as_forecast():
@@ -74,12 +73,12 @@ def test_a_good_top_is_accepted_after_about_as_many_audits_as_forecast():
 
 def test_a_lower_precision_accepts_at_a_lower_threshold():
     simulation = good_top()
-    simulation.states[:1000] = simulation.verdicts[:1000]
+    simulation.states[:1100] = simulation.verdicts[:1100]
 
     strict, lax = (simulation.frozen.accept(simulation.states, precision) for precision in (0.9, 0.6))
 
     assert lax.threshold < strict.threshold
-    assert set(strict.positions) < set(lax.positions) <= set(range(1000, 2000))
+    assert set(strict.positions) < set(lax.positions) <= set(range(1100, 2000))
 
 
 def test_an_overconfident_model_is_found_out():
@@ -126,14 +125,18 @@ def test_the_chances_of_a_draw_add_up_to_one():
     assert inside * in_focus.sum() + outside * (~in_focus).sum() == pytest.approx(1, abs=0.01)
 
 
-def test_a_sample_ends_at_the_first_fill_without_a_verdict():
-    states = np.array([State.CORRECT, State.DOUBTFUL, State.ASIDE, State.CORRECT])
+def test_one_sampled_fill_without_a_verdict_holds_up_every_threshold_below_it():
+    simulation = good_top()
+    simulation.states[:1100] = simulation.verdicts[:1100]
+    assert simulation.accepted_precision()
 
-    assert sample(states).tolist() == [State.CORRECT, State.DOUBTFUL]
+    simulation.states[np.argmax(simulation.frozen.confidences[:30])] = State.OPEN
+
+    assert simulation.accepted_precision() is None
 
 
 def test_an_audit_without_answers_still_draws_everything_once():
-    frozen, states = AuditList(np.full(3, 0.1), np.zeros(3, bool)), np.full(3, State.ASIDE)
+    frozen, states = AuditList(np.array([0.2, 0.4, 0.6]), np.full(3, 0.1), np.zeros(3, bool)), np.full(3, State.ASIDE)
 
     assert frozen.accept(states, 0.9) is None
     assert frozen.draw(states, np.zeros(3, bool), 0.9, 5) == [(0, 1 / 3), (1, 1 / 2), (2, 1)]
