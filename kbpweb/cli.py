@@ -11,6 +11,7 @@ from importlib import import_module
 import click
 import django
 from django.core.management import execute_from_command_line
+from django.db import OperationalError
 
 from extraction.errors import InputError
 from kbpweb import commands, services
@@ -46,6 +47,8 @@ def _command_line() -> Iterator[None]:
         yield
     except (InputError, ServiceError) as error:
         sys.exit(f"Error: {error}")
+    except OperationalError as error:
+        sys.exit(f"Error: the database failed: {str(error).splitlines()[0]}")
     except OSError as error:
         if error.filename is None:
             raise

@@ -8,13 +8,13 @@ import click
 from django.conf import settings
 
 from kbpweb import installation, services
+from kbpweb.commands._inputs import follow
 from kbpweb.demo.loading import demo_run
 from kbpweb.local.errors import ServiceError
 from kbpweb.local.folders import Home
 from kbpweb.local.locks import try_lock
 from kbpweb.local.supervisor import wait_until_stopped
 from kbpweb.passwords import FIRST_ADMIN, create_first_admin
-from kbpweb.runs.starting import wait_for
 
 
 @click.command()
@@ -56,8 +56,7 @@ def _demo_page() -> str:
     run = demo_run()
     if run.is_active:
         click.echo("Running the pipelines on the demo's fictional articles")
-        if wait_for(run).error:
-            click.echo(f"The demo's run failed: {run.error}", err=True)
+        follow(run)
     return run.collection.get_absolute_url()
 
 

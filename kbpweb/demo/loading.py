@@ -20,11 +20,11 @@ FOLDER = Path(__file__).parent
 
 @transaction.atomic
 def demo_run() -> Run:
-    """Return the demo's latest run, making the collection and starting the run if that is still to do."""
+    """Return the demo's first good run, making the collection and starting the run if that is still to do."""
     collection = Collection.objects.filter(name=NAME).first()
     if collection is None:
         collection = create_collection(NAME, description=DESCRIPTION)
         store_documents(collection, read_documents_at(FOLDER / "articles.jsonl"))
         add_queries(collection, read_queries_at(FOLDER / "queries.csv"))
-    runs = collection.runs.exclude(state=Run.State.FAILED)
-    return runs.order_by("pk").last() or start_run(collection)
+    runs = collection.runs.filter(state__in=[Run.State.DONE, *Run.ACTIVE])
+    return runs.order_by("pk").first() or start_run(collection)
