@@ -13,6 +13,7 @@ from pathlib import Path
 
 from django.test import Client
 from django.utils.crypto import get_random_string
+from playwright.sync_api import BrowserContext
 
 from kbpweb.accounts.models import User
 from kbpweb.corpus.models import Collection, Role
@@ -32,10 +33,10 @@ def serving() -> Iterator[str]:
 
 
 class Reviewer:
-    def __init__(self, host: str, collection: Collection, name: str) -> None:
+    def __init__(self, host: str, collection: Collection, name: str, role: Role = Role.REVIEWER) -> None:
         self.host, self.root = host, f"/c/{collection.pk}/review/"
         self.user = User.objects.create_user(name)
-        collection.memberships.create(user=self.user, role=Role.REVIEWER)
+        collection.memberships.create(user=self.user, role=role)
         login = Client()
         login.force_login(self.user, "django.contrib.auth.backends.ModelBackend")
         self.cookies = {"sessionid": login.cookies["sessionid"].value, "csrftoken": get_random_string(32)}
@@ -49,6 +50,10 @@ class Reviewer:
         (refusal,) = json.loads(self._send("POST", "act/", json.dumps(body).encode()))["refusals"]
         if refusal:
             raise RuntimeError(refusal)
+
+    def sign_in(self, context: BrowserContext) -> None:
+        origin = f"http://{self.host}"
+        context.add_cookies([{"name": name, "value": value, "url": origin} for name, value in self.cookies.items()])
 
     def _send(self, method: str, path: str, body: bytes | None = None) -> str:
         cookies = "; ".join(f"{name}={value}" for name, value in self.cookies.items())

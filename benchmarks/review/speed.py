@@ -96,16 +96,15 @@ def _collection_under_review(fills: int) -> Collection:
 
 
 def _in_chromium(reviewer: Reviewer) -> tuple[list[float], int]:
-    origin = f"http://{reviewer.host}"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1440, "height": 900})
-        page.context.add_cookies([{"name": n, "value": v, "url": origin} for n, v in reviewer.cookies.items()])
+        reviewer.sign_in(page.context)
         sizes: list[float] = []
         network = page.context.new_cdp_session(page)
         network.send("Network.enable")
         network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
-        page.goto(origin + reviewer.root, wait_until="networkidle")
+        page.goto(f"http://{reviewer.host}{reviewer.root}", wait_until="networkidle")
         kilobytes = round(sum(sizes) / 1000)
         page.evaluate(_WATCH)
         for _ in range(SAMPLES):

@@ -30,7 +30,7 @@ class Label:
 def labels(collection: Collection) -> list[Label]:
     """Label each response with its fill's verdict, unless its own evidence was rejected. Unjudged is not wrong."""
     judged = collection.fills.filter(Q(verdict__in=IS_CORRECT) | ~Q(rejected_evidence=[]))
-    fills = {pk: rest for pk, *rest in judged.values_list("pk", "query_id", "verdict", "rejected_evidence")}
+    fills = {row[0]: row[1:] for row in judged.values_list("pk", "query_id", "verdict", "rejected_evidence")}
     responses = list(
         Response.objects.filter(fill__in=judged.values("pk"))
         .exclude(pipeline=MANUAL)

@@ -1,6 +1,5 @@
 """Leases, which keep two reviewers off one fill. They only steer: a verdict is stored whoever holds the fill."""
 
-import datetime
 import uuid
 from collections.abc import Sequence
 
@@ -12,12 +11,13 @@ from kbpweb.accounts.models import User
 from kbpweb.corpus.models import Collection
 from kbpweb.review.models import Lease
 
-TERM = datetime.timedelta(minutes=10)
+MINUTES = 10
 
 # Rows are taken in the order of their ids, so that two reviewers cannot deadlock.
 _CLAIM = f"""
     INSERT INTO {Lease._meta.db_table} AS lease (fill_id, verdict, reviewer_id, page, expires_at)
-    SELECT id, verdict, %s, %s, now() + %s FROM unnest(%s::bigint[], %s::text[]) AS wanted (id, verdict) ORDER BY id
+    SELECT id, verdict, %s, %s, now() + make_interval(mins => {MINUTES})
+    FROM unnest(%s::bigint[], %s::text[]) AS wanted (id, verdict) ORDER BY id
     ON CONFLICT (fill_id, verdict) DO UPDATE
     SET reviewer_id = excluded.reviewer_id, page = excluded.page, expires_at = excluded.expires_at
     WHERE lease.reviewer_id = excluded.reviewer_id OR lease.expires_at < now()
@@ -30,7 +30,7 @@ def claim(fills: Sequence[tuple[int, str]], reviewer: User, page: uuid.UUID) -> 
     if not fills:
         return set()
     with connection.cursor() as cursor:
-        cursor.execute(_CLAIM, [reviewer.pk, page, TERM, *map(list, zip(*fills, strict=True))])
+        cursor.execute(_CLAIM, [reviewer.pk, page, *map(list, zip(*fills, strict=True))])
         return {fill_id for (fill_id,) in cursor.fetchall()}
 
 

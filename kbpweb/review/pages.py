@@ -50,5 +50,5 @@ def read_page(
         won = leases.claim(to_lease, user, page_id)
         fill_ids += [entry.fill_id for entry in entries if entry.fill_id in won or not exclusive]
         if not more and queue == Queue.AUDIT and collection.can_review:
-            more = queues.draw_more(collection, max(size - len(fill_ids), 1))
+            more = len(fill_ids) == size or queues.draw_more(collection, size)
     return Page(fill_ids, cursor if more else None, restarted, exclusive)

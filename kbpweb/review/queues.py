@@ -1,6 +1,6 @@
 """The queues: which fills each one holds, and in what order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from django.db import connection, transaction
@@ -10,7 +10,7 @@ from kbpweb.accounts.models import User
 from kbpweb.corpus.models import Collection
 from kbpweb.review import audit
 from kbpweb.review.filters import OPEN, FillFilter
-from kbpweb.review.models import Judgment, Policy, Queue
+from kbpweb.review.models import Doubt, Judgment, Policy, Queue
 from kbpweb.review.paging import Stream
 from kbpweb.runs.models import Fill, Verdict
 
@@ -57,6 +57,16 @@ def listing(queue: str, collection: Collection, filters: FillFilter, user: User)
         case Queue.DISPUTED:
             return Listing([Stream(filters.narrow(collection, collection.fills.filter(verdict=Verdict.DISPUTED)))])
     return Listing([Stream(filters.fills(collection))], exclusive=filters.asks_for_open)
+
+
+def remarks(queue: str, fill_ids: Sequence[int]) -> list[tuple[int, str]]:
+    """Say why fills are in a queue, where their rows do not show it."""
+    if queue == Queue.DISPUTED:
+        judgments = Judgment.objects.standing().on_fills().filter(fill__in=fill_ids).select_related("reviewer")
+        return [(judgment.fill_id, f"{judgment.author}: {judgment.verdict}") for judgment in judgments.order_by("pk")]
+    if queue == Queue.DOUBTED:
+        return [(doubt.fill_id, f"held out: {doubt.score:.0%}") for doubt in Doubt.objects.filter(fill__in=fill_ids)]
+    return []
 
 
 def second_opinion_percent(collection: Collection) -> int:

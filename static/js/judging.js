@@ -7,15 +7,15 @@ const { queue } = bench.dataset;
 const url = `${bench.dataset.url}act/`;
 const done = []; // What undo takes back: each action, with the way to restore the page.
 
-export function give(row, verdict, correction = "") {
+export function give(row, verdict, { correction = "", scroll = true } = {}) {
   if (row.dataset.holder) return;
-  if (row.dataset.given === verdict && !correction) return advance(row);
+  if (row.dataset.given === verdict && !correction) return advance(row, scroll);
   const before = { verdict: row.dataset.verdict, standing: row.dataset.standing, given: row.dataset.given ?? "" };
   const fields = { verdict, correction, blind: queue === "second" || !before.verdict, shown: row.dataset.confidence };
   act(row, fields, () => update(row, before));
   update(row, { verdict, standing: "", given: verdict });
   closeCorrection();
-  advance(row);
+  advance(row, scroll);
 }
 
 export function askForCorrection(row, text = selectedIn(row), problem = "") {
@@ -27,7 +27,7 @@ export function askForCorrection(row, text = selectedIn(row), problem = "") {
   if (problem) Object.assign(form.querySelector(".help"), { textContent: problem, className: "help problem" });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    give(row, "inexact", form.elements.value.value.trim());
+    give(row, "inexact", { correction: form.elements.value.value.trim() });
   });
   form.addEventListener("reset", () => {
     closeCorrection();
@@ -96,9 +96,9 @@ function forget(token) {
   return entry;
 }
 
-function advance(row) {
+function advance(row, scroll) {
   moveTo(row, { focus: false });
-  moveTo(beyond().find(wantsVerdict) ?? row);
+  moveTo(beyond().find(wantsVerdict) ?? row, { scroll });
 }
 
 function selectedIn(row) {

@@ -11,7 +11,7 @@ const VERDICT_KEYS = { c: "correct", 1: "correct", w: "wrong", 2: "wrong", i: "i
 
 const canJudge = "canJudge" in bench.dataset;
 const showKeys = () => document.getElementById("keys")?.showModal();
-const judge = (row, verdict) => (verdict === "inexact" ? askForCorrection(row) : give(row, verdict));
+const judge = (row, verdict, options) => (verdict === "inexact" ? askForCorrection(row) : give(row, verdict, options));
 
 function commandFor({ key, target, repeat }) {
   const row = current();
@@ -49,7 +49,8 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   const is = (name) => button && name in button.dataset;
   if (row && !button?.form) moveTo(row, { focus: false });
-  if (is("give")) judge(row, button.dataset.give);
+  // The page must not move under the pointer, or the next click would land on another fill.
+  if (is("give")) judge(row, button.dataset.give, { scroll: false });
   else if (is("open")) toggleDetails(row);
   else if (is("reject")) toggleRejection(row, button.closest("[data-place]"));
   else if (is("undo")) undo();

@@ -8,15 +8,13 @@ export const allRows = () => [...bench.querySelectorAll(".row")];
 export const rowOf = (fill) => bench.querySelector(`.row[data-fill="${fill}"]`);
 export const current = () => currentRow;
 
-export function moveTo(row, { focus = true } = {}) {
+export function moveTo(row, { focus = true, scroll = focus } = {}) {
   if (!row) return;
   currentRow?.removeAttribute("aria-current");
   currentRow = row;
   row.setAttribute("aria-current", "true");
-  if (focus) {
-    row.focus({ preventScroll: true });
-    row.scrollIntoView({ block: "nearest" });
-  }
+  if (focus) row.focus({ preventScroll: true });
+  if (scroll) row.scrollIntoView({ block: "nearest" });
   bench.dispatchEvent(new Event("moved"));
 }
 

@@ -96,6 +96,7 @@ def test_a_blind_second_opinion_raises_a_dispute_that_is_then_settled(sign_in, r
     expect(page.get_by_role("row", name="first and rita")).to_contain_text("0%")
     with page.expect_navigation():
         page.get_by_role("link", name="1 dispute to settle").click()
+    expect(page.locator(".row .badge")).to_have_text(["disputed", "first: correct", "rita: wrong"])
     page.keyboard.press("c")
     expect(page.locator("#outbox")).to_have_text("Saved")
     assert Fill.objects.get().verdict == "correct"

@@ -36,7 +36,10 @@ def review_list(request: SignedInRequest, collection: Collection) -> HttpRespons
     if filters.is_valid():
         page = read_page(collection, request.user, queue, filters, page_id, request.GET.get("after", ""))
         holders = {} if page.exclusive else leases.holders(page.fill_ids, request.user)
-        context |= {"page": page, "rows": rows(collection, page.fill_ids, blind, holders)}
+        shown = {int(row.id): row for row in rows(collection, page.fill_ids, blind, holders)}
+        for pk, remark in queues.remarks(queue, list(shown)):
+            shown[pk].notes.append(remark)
+        context |= {"page": page, "rows": list(shown.values())}
         if page.exclusive and not page.next:
             context["with_others"] = leases.count_with_others(collection, request.user)
         if "page" in request.GET:
