@@ -19,6 +19,7 @@ class Lock(IntEnum):
     QUERIES = 2
     RUNS = 3
     MEMBERS = 4
+    MODELS = 5
 
 
 def lock(work: Lock, collection_id: int) -> None:
@@ -30,6 +31,19 @@ def lock(work: Lock, collection_id: int) -> None:
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def batched_by_size(items: Iterable[tuple[T, int]], limit: int) -> Iterator[list[T]]:
+    """Batch (item, size) pairs, ending each batch once its sizes reach the limit."""
+    batch, total = [], 0
+    for item, size in items:
+        batch.append(item)
+        total += size
+        if total >= limit:
+            yield batch
+            batch, total = [], 0
+    if batch:
         yield batch
 
 

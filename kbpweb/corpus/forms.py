@@ -34,7 +34,7 @@ class _FilesField(forms.FileField):
 
 
 class UploadForm(forms.Form):
-    files = _FilesField(
+    files = _FilesField(  # type: ignore[assignment]
         label="Add documents",
         allow_empty_file=True,
         widget=_FilesInput({"accept": ",".join(DOCUMENT_SUFFIXES)}),

@@ -8,7 +8,7 @@ from django.contrib.postgres.aggregates import ArrayAgg
 
 from extraction.names import expansions
 from extraction.retrieval import retrieve
-from kbpweb.corpus.bulk import batched
+from kbpweb.corpus.bulk import batched, batched_by_size
 from kbpweb.corpus.index import PostgresIndex
 from kbpweb.corpus.models import TEXT_BYTES, Document
 from kbpweb.queries.models import Query
@@ -59,7 +59,7 @@ def plan_run(run: Run) -> Plan:
             tasks.append((Task(document.pk, to_extract, to_adopt), document.size))  # type: ignore[attr-defined]
     for stale in batched((pk for _, pk in done.values()), 10_000):
         Reading.objects.filter(pk__in=stale).delete()
-    plan.batches = list(_batches(tasks))
+    plan.batches = list(batched_by_size(tasks, min(_BATCH_BYTES, sum(size for _, size in tasks) // _FEWEST_BATCHES)))
     return plan
 
 
@@ -99,16 +99,3 @@ def _documents(keys: set[int]) -> Iterator[Document]:
     documents = Document.objects.defer("text", "raw_offsets").annotate(size=TEXT_BYTES).order_by("pk")
     for batch in batched(sorted(keys), 10_000):
         yield from documents.filter(pk__in=batch)
-
-
-def _batches(tasks: list[tuple[Task, int]]) -> Iterator[list[Task]]:
-    limit = min(_BATCH_BYTES, sum(size for _, size in tasks) // _FEWEST_BATCHES)
-    batch, total = [], 0
-    for task, size in tasks:
-        batch.append(task)
-        total += size
-        if total >= limit:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch

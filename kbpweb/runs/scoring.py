@@ -5,22 +5,25 @@ Whatever changes a query's fills or responses first locks the query's row, so vo
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import Any
 
 import orjson
 from django.db import connection, transaction
-from django.db.models import F
+from django.db.models import F, Sum
 
 from extraction.confidence.model import FEATURE_VERSION, ConfidenceModel
 from extraction.systems import SYSTEMS, shipped_model
 from extraction.voting import Rule
-from kbpweb.corpus.bulk import batched, update_rows
+from kbpweb.corpus.bulk import Lock, batched, batched_by_size, lock, update_rows
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.models import Query
 from kbpweb.runs.models import MANUAL, Fill, ModelVersion, Response
 from kbpweb.runs.outcomes import OUTCOME_COLUMNS, FillRow, ResponseRow, changed_outcomes
 
 QUERIES_AT_ONCE = 100
+_RESPONSES_A_BATCH = 2_000
+_BATCHES_A_COMMIT = 12
 
 _Changes = tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]  # To responses, and to fills.
 
@@ -30,34 +33,42 @@ def live_model(collection: Collection) -> ConfidenceModel:
     return ConfidenceModel.from_dict(weights) if weights else shipped_model(collection.system)
 
 
-@transaction.atomic
 def make_live(collection: Collection, version: ModelVersion | None) -> None:
-    """Score with this version from now on, or with the shipped model if it is None."""
-    lock_queries(collection.queries.values_list("pk", flat=True))
-    system = version.system if version else collection.system
-    collection.model_versions.filter(system=system, is_live=True).update(is_live=False)
-    if version:
-        version.is_live = True
-        version.save(update_fields=["is_live"])
+    """Score with this version from now on, or with the shipped model if it is None. It is safe to call again."""
+    with transaction.atomic():
+        lock(Lock.MODELS, collection.pk)
+        system = version.system if version else collection.system
+        collection.model_versions.filter(system=system, is_live=True).update(is_live=False)
+        if version:
+            version.is_live = True
+            version.save(update_fields=["is_live"])
     rescore(collection)
 
 
-@transaction.atomic
 def rescore(collection: Collection) -> None:
-    """Score every stored response again and vote. Nothing is extracted."""
-    query_ids = list(collection.queries.order_by("pk").values_list("pk", flat=True))
-    lock_queries(query_ids)
+    """Score every stored response again and vote. Nothing is extracted.
+
+    Call it outside a transaction. It then commits as it goes, and a verdict waits for one group of queries at most.
+    """
+    sizes = collection.fills.values_list("query").annotate(Sum("response_count")).order_by("query")
+    for group in batched(batched_by_size(sizes, _RESPONSES_A_BATCH), _BATCHES_A_COMMIT):
+        _rescore_group(collection, group)
+    note_new_ranking(collection)
+
+
+@transaction.atomic
+def _rescore_group(collection: Collection, batches: list[list[int]]) -> None:
+    lock_queries(chain.from_iterable(batches))
     collection.refresh_from_db(fields=["system"])
     model, rule = live_model(collection), SYSTEMS[collection.system].voting
     changes: _Changes = ([], [])
     # Python scores one batch while PostgreSQL writes the one before, which takes about as long.
     with ThreadPoolExecutor(1) as scorer:
-        for batch in batched(query_ids, QUERIES_AT_ONCE):
+        for batch in batches:
             scoring = scorer.submit(_rescored, *_read(batch, None, "features"), model, rule)
             _write(*changes)
             changes = scoring.result()
     _write(*changes)
-    note_new_ranking(collection)
 
 
 def note_new_ranking(collection: Collection) -> None:
@@ -66,16 +77,12 @@ def note_new_ranking(collection: Collection) -> None:
 
 
 def revote(query: Query, slot: str | None = None) -> None:
-    """Vote again after a verdict, on one slot of the query or on all."""
     revote_queries(query.collection_id, [query.pk], slot)
-
-
-def revote_fills(collection: Collection, fills: Iterable[Fill]) -> None:
-    revote_queries(collection.pk, sorted({fill.query_id for fill in fills}))
 
 
 @transaction.atomic(savepoint=False)
 def revote_queries(collection_id: int, query_ids: Sequence[int], slot: str | None = None) -> None:
+    """Vote again, as after a verdict, on one slot of these queries or on all."""
     lock_queries(query_ids)
     # Read under the lock, since a run may just have changed the system.
     collection = Collection.objects.only("system").get(pk=collection_id)
@@ -85,10 +92,6 @@ def revote_queries(collection_id: int, query_ids: Sequence[int], slot: str | Non
     for batch in batched(query_ids, QUERIES_AT_ONCE):
         fills, responses = _read(batch, slot)
         _write([], changed_outcomes(fills, map(ResponseRow._make, responses), rule, tau, eta))
-
-
-def lock_query(query_id: int) -> None:
-    lock_queries([query_id])
 
 
 def lock_queries(query_ids: Iterable[int]) -> None:

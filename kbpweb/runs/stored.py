@@ -18,6 +18,6 @@ def to_stored(response: Response, text: str) -> dict[str, Any]:
 
 
 def from_stored(stored: dict[str, Any], query_id: str) -> Response:
-    fields = stored | {"query_id": query_id} | {name: Span(*stored[name]) for name in _SPANS}
+    fields: dict[str, Any] = stored | {"query_id": query_id} | {name: Span(*stored[name]) for name in _SPANS}
     del fields["evidence"]
     return Response(**fields)

@@ -7,6 +7,7 @@ from extraction.confidence.model import FEATURE_VERSION, ConfidenceModel
 from extraction.records import Fact
 from extraction.slots import Kind
 from extraction.systems import shipped_model
+from kbpweb.runs import scoring
 from kbpweb.runs.fills import fill_for, import_facts
 from kbpweb.runs.models import MANUAL, Fill
 from kbpweb.runs.scoring import live_model, make_live, revote
@@ -56,6 +57,19 @@ def test_any_version_or_the_shipped_model_can_be_made_live(query, django_capture
 
     make_live(collection, None)
     assert live_model(collection) == shipped_model("default")
+
+
+def test_rescoring_in_several_batches_and_commits_misses_no_fill(monkeypatch):
+    monkeypatch.setattr(scoring, "_RESPONSES_A_BATCH", 1)
+    monkeypatch.setattr(scoring, "_BATCHES_A_COMMIT", 2)
+    collection = make_collection()
+    for _ in range(5):
+        make_fill(make_query(collection), features={"good": 1})
+
+    go_live(collection)
+
+    confidences = collection.fills.values_list("confidence", "best_response__confidence")
+    assert [confidence for pair in confidences for confidence in pair] == pytest.approx([0.9] * 10)
 
 
 def test_a_model_for_other_features_is_not_used(query):
