@@ -117,7 +117,7 @@ def follow(run: Run) -> None:
         raise InputError(str(run), run.error or "it was cancelled")
     if run.failures and len(run.failures) == run.documents_retrieved:
         raise InputError(str(run), "no document could be read")
-    say(f"{run}: {run.documents_retrieved:,} documents name a query, {run.documents_read:,} had to be read")
+    say(f"Documents that name a query: {run.documents_retrieved:,}, of which {run.documents_read:,} had to be read")
 
 
 def _show_progress(run: Run) -> None:

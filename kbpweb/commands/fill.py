@@ -42,7 +42,7 @@ def command(out: Path, system: str | None, learn: bool, format: str, name: str |
         follow(run)
         export = Export(collection, format)
         export.save(out)
-        say(f"{export.fills().count():,} fills are in {out}. To review them, open “{collection}” in `kbp serve`.")
+        say(f"Fills in {out}: {export.fills().count():,}. To review them, open “{collection}” in `kbp serve`.")
 
 
 def _check_writable(out: Path, inputs: list[Path | None]) -> None:
