@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -26,3 +27,4 @@ if settings.STATIC_ROOT:
     collect_static_files_if_changed(Path(settings.STATIC_ROOT))
 application = get_wsgi_application()
 get_resolver().check()  # Imports every view now, before gunicorn forks, and not during the first requests.
+gc.freeze()  # The children then share that memory, and no collection walks it.

@@ -4,9 +4,11 @@ from functools import wraps
 from typing import Any, cast
 
 import orjson
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required, login_required
 from django.core import exceptions
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.multipartparser import MultiPartParserError
 from ninja import NinjaAPI, Swagger, errors
 from ninja.openapi.schema import OpenAPISchema
 from ninja.parser import Parser
@@ -52,6 +54,22 @@ class API(NinjaAPI):
         return operation.view_func.__name__
 
 
+def _explains_unreadable_bodies(view: retries.View) -> retries.View:
+    """Django would answer these with a page. Not an exception handler, since `stored_once` reads the body too."""
+
+    @wraps(view)
+    def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        try:
+            return view(request, **arguments)
+        except exceptions.RequestDataTooBig:
+            detail = f"The body is over {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes. Split it, or upload a file."
+        except (exceptions.SuspiciousOperation, MultiPartParserError) as error:
+            detail = str(error)
+        return JsonResponse({"detail": detail}, status=400)
+
+    return answer
+
+
 def _needs_token_or_login(view: retries.View) -> retries.View:
     @wraps(view)
     def checked(request: HttpRequest) -> HttpResponse:
@@ -71,6 +89,7 @@ api = API(
     docs_decorator=_needs_token_or_login,
 )
 api.add_decorator(retries.stored_once, mode="view")
+api.add_decorator(_explains_unreadable_bodies, mode="view")
 for module in (collections, documents, queries, runs, fills, judgments, models, exports):
     api.add_router("collections", module.router, tags=[module.__name__.rpartition(".")[2]])
 

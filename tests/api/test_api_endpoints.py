@@ -107,6 +107,13 @@ def test_bad_input_is_named_and_stores_nothing(api, collection, path, body, stat
     assert (collection.documents.count(), collection.queries.count(), collection.runs.count()) == (0, 0, 0)
 
 
+@pytest.mark.parametrize("key", [None, "k"])
+def test_a_body_over_the_limit_is_refused_with_the_limit(api, settings, key):
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 10
+
+    assert api.send("POST", "/documents", [BIRTH], key).json()["detail"].startswith("The body is over 10 bytes.")
+
+
 def test_pages_of_fills_follow_the_ranking_through_ties(api, collection):
     query = make_query(collection)
     a, b, c, d, e = (
