@@ -17,7 +17,7 @@ def read_any_key(name: str, file: File) -> AnswerKey:
 
 def _from_assessments(key: Key) -> AnswerKey:
     """An equivalence class is one answer, as is a whole single-valued slot. Redundant ones neither earn nor cost."""
-    classes = defaultdict(set)
+    classes: dict[tuple[str, str, str, bool], set[str]] = defaultdict(set)
     for row in key.rows:
         if row.judgment in (CORRECT, REDUNDANT, IGNORED) and (slot := find_slot(row.slot)):
             equivalence = "" if slot.single else row.equivalence or spelling(row.filler)

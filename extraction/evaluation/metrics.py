@@ -35,9 +35,9 @@ class Score:
         return {"precision": self.precision, "recall": self.recall, "f1": self.f1}
 
 
-def brier(confidences: ArrayLike, correct: ArrayLike, weights: np.ndarray | None = None) -> float:
+def brier(confidences: ArrayLike, correct: ArrayLike) -> float:
     """The mean squared difference between confidence and truth. Lower is better."""
-    return float(np.average((np.asarray(confidences) - np.asarray(correct, float)) ** 2, weights=weights))
+    return float(np.mean((np.asarray(confidences) - np.asarray(correct, float)) ** 2))
 
 
 def interval_of(confidences: ArrayLike) -> np.ndarray:

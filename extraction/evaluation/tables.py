@@ -36,7 +36,7 @@ def summary(report: Report) -> str:
 
 def tables(report: Report) -> dict[str, TextTable]:
     voting, pipelines = report["voting"], report["pipelines"]
-    rankings = {"Ranked": "ranked", "Random": "random", "Worst case": "worst"}
+    rankings = {"Ranked": "ranked", "Random": "random", "Worst": "worst"}
     found = {
         "voting": _table(
             "Plurality against weighted voting (Table 3)",

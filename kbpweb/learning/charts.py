@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 WIDTH, HEIGHT = 440, 300
-LEFT, RIGHT, TOP, BOTTOM = 52, 420, 12, 256
+LEFT, RIGHT, TOP, BOTTOM = 62, 412, 12, 256
 
 
 class Point(NamedTuple):

@@ -7,7 +7,7 @@ from kbpweb.learning.models import Schedule
 
 
 class ScheduleForm(forms.ModelForm):
-    retrain_after = forms.IntegerField(label="New labels between retrainings", min_value=0, max_value=1_000_000)
+    retrain_after = forms.IntegerField(label="New labels", min_value=0, max_value=1_000_000)
 
     class Meta:
         model = Schedule
@@ -15,7 +15,7 @@ class ScheduleForm(forms.ModelForm):
 
 
 class PrecisionForm(forms.Form):
-    precision = forms.FloatField(label="Precision wanted (%)", min_value=50, max_value=99.9)
+    precision = forms.FloatField(label="Precision (%)", min_value=50, max_value=99.9)
 
     def clean_precision(self) -> float:
         return self.cleaned_data["precision"] / 100

@@ -31,7 +31,7 @@ class Retraining(models.Model):
     previous = models.ForeignKey(ModelVersion, models.CASCADE, null=True, related_name="+")  # Null for the shipped one.
 
     last_judgment = models.BigIntegerField()  # Judgments are append-only, so this names all that were used.
-    verdicts = models.JSONField()  # See comparison.verdicts_of.
+    verdicts = models.JSONField()  # See training_set.Verdicts.
     correct = models.PositiveIntegerField()
     wrong = models.PositiveIntegerField()
     entities = models.PositiveIntegerField()

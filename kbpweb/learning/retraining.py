@@ -1,11 +1,11 @@
 """Fitting a new version of a collection's model to its labels, and making it live if it is no worse."""
 
 import heapq
-from collections.abc import Sequence
 
 import numpy as np
+from django.contrib.postgres.aggregates import ArrayAgg
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Case, Max, When
 
 from extraction.confidence.fitting import Table
 from extraction.confidence.model import ConfidenceModel
@@ -13,10 +13,10 @@ from extraction.errors import InputError
 from extraction.systems import shipped_model
 from kbpweb.corpus.models import Collection
 from kbpweb.jobs.models import Job
-from kbpweb.learning.comparison import compare, verdicts_of
 from kbpweb.learning.models import Retraining
 from kbpweb.learning.scheduling import last_judgment, usable_versions
-from kbpweb.review.labels import IS_CORRECT, Label, labels
+from kbpweb.learning.training_set import TrainingSet
+from kbpweb.review.labels import IS_CORRECT, labels
 from kbpweb.review.models import Doubt
 from kbpweb.runs.models import Fill, ModelVersion
 from kbpweb.runs.scoring import live_model, make_live
@@ -41,16 +41,16 @@ def _fit_version(collection: Collection, user_id: int | None, job: Job | None) -
     last, rows = last_judgment(collection), labels(collection)
     if not rows:
         raise InputError(str(collection), "there is nothing to learn from. Mark some fills correct or wrong first.")
-    anchor, current = shipped_model(collection.system), live_model(collection)
-    previous = usable_versions(collection).filter(is_live=True).defer("weights").first()
-    table, every_row = Table([label.example() for label in rows]), np.ones(len(rows), bool)
-    model = table.refit(anchor, every_row)
+    training = TrainingSet(shipped_model(collection.system), rows)
+    model, current, verdicts = training.fit(), live_model(collection), training.verdicts
     if model == current:
         return None
-    comparison = compare(anchor, table, rows, previous.retraining.verdicts if previous else {})
-    _note_doubts(collection, rows, comparison.held_out if comparison else table.score(anchor, every_row))
+    previous = usable_versions(collection).filter(is_live=True).defer("weights").first()
+    # The live model has seen most of these entities too, so it is also fitted again without each fold of them.
+    before = training.brier(training.held_out(previous.retraining.verdicts if previous else {}))
+    after = training.brier(held_out := training.held_out(verdicts))
+    _note_doubts(collection, held_out)
     number = collection.model_versions.aggregate(last=Max("number", default=0))["last"] + 1
-    verdicts = verdicts_of(rows)
     return Retraining.objects.create(
         version=ModelVersion.objects.create(
             collection=collection, system=collection.system, number=number, weights=model.to_dict()
@@ -62,24 +62,20 @@ def _fit_version(collection: Collection, user_id: int | None, job: Job | None) -
         verdicts=verdicts,
         correct=sum(verdicts.values()),
         wrong=len(verdicts) - sum(verdicts.values()),
-        entities=len({label.query_id for label in rows}),
-        brier_before=comparison.brier_before if comparison else None,
-        brier_after=comparison.brier_after if comparison else None,
-        went_live=comparison is not None and comparison.no_worse,
-        moved_features=_moved_features(current, model, table),
+        entities=training.entities,
+        brier_before=before,
+        brier_after=after,
+        went_live=before is not None and after is not None and after <= before,
+        moved_features=_moved_features(current, model, training.table),
     )
 
 
-def _note_doubts(collection: Collection, rows: Sequence[Label], held_out: np.ndarray) -> None:
+def _note_doubts(collection: Collection, held_out: dict[str, float]) -> None:
     """Fill the queue of verdicts that a model which never saw their entity would give the other way."""
-    scores: dict[int, float] = {}
-    for label, confidence in zip(rows, held_out.tolist(), strict=True):
-        if label.inherited:
-            scores[label.fill_id] = max(confidence, scores.get(label.fill_id, 0))
     doubts = [
-        Doubt(collection=collection, fill_id=pk, verdict=verdict, score=scores[pk], weight=weight)
+        Doubt(collection=collection, fill_id=pk, verdict=verdict, score=score, weight=weight)
         for pk, verdict in collection.fills.filter(verdict__in=IS_CORRECT).values_list("pk", "verdict")
-        if pk in scores and (weight := abs(scores[pk] - IS_CORRECT[verdict])) > 0.5
+        if (score := held_out.get(str(pk))) is not None and (weight := abs(score - IS_CORRECT[verdict])) > 0.5
     ]
     collection.doubts.all().delete()
     Doubt.objects.bulk_create(doubts, batch_size=5000)
@@ -96,18 +92,18 @@ def _moved_features(old: ConfidenceModel, new: ConfidenceModel, table: Table) ->
     return heapq.nlargest(MOVES_SHOWN, moves, key=lambda move: abs(move[1]))
 
 
-def _ranking(collection: Collection) -> dict[int, tuple[float, bool]]:
-    unjudged = collection.fills.filter(verdict="").values_list("pk", "confidence", "status")
-    chosen = Fill.Status.CHOSEN.value
-    return {pk: (confidence, status == chosen) for pk, confidence, status in unjudged}
+def _ranking(collection: Collection) -> np.ndarray:
+    """Rows of ids, confidences and whether chosen. Arrays arrive much faster than a row for each fill."""
+    chosen = Case(When(status=Fill.Status.CHOSEN, then=1), default=0)
+    columns = {"ids": ArrayAgg("pk"), "confidences": ArrayAgg("confidence"), "chosen": ArrayAgg(chosen)}
+    return np.array([column or [] for column in collection.fills.filter(verdict="").aggregate(**columns).values()])
 
 
-def _note_moved_fills(
-    retraining: Retraining, before: dict[int, tuple[float, bool]], after: dict[int, tuple[float, bool]]
-) -> None:
-    changed = [(pk, old, new) for pk, new in after.items() if (old := before.get(pk, new)) != new]
-    furthest = heapq.nlargest(MOVES_SHOWN, changed, key=lambda move: abs(move[2][0] - move[1][0]))
-    retraining.moved_fills = [(pk, old[0], new[0]) for pk, old, new in furthest]
-    retraining.newly_chosen = sum(new[1] > old[1] for _, old, new in changed)
-    retraining.no_longer_chosen = sum(new[1] < old[1] for _, old, new in changed)
+def _note_moved_fills(retraining: Retraining, before: np.ndarray, after: np.ndarray) -> None:
+    ids, in_before, in_after = np.intersect1d(before[0], after[0], assume_unique=True, return_indices=True)
+    (_, old, was_chosen), (_, new, is_chosen) = before[:, in_before], after[:, in_after]
+    furthest = np.argsort(-np.abs(new - old))[:MOVES_SHOWN]
+    retraining.moved_fills = [(int(ids[at]), old[at], new[at]) for at in furthest if old[at] != new[at]]
+    retraining.newly_chosen = int(np.sum(is_chosen > was_chosen))
+    retraining.no_longer_chosen = int(np.sum(is_chosen < was_chosen))
     retraining.save(update_fields=["moved_fills", "newly_chosen", "no_longer_chosen"])

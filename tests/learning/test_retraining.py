@@ -3,13 +3,16 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
+from extraction.confidence.model import ConfidenceModel
 from kbpweb.corpus.models import Role
 from kbpweb.jobs.models import Job
 from kbpweb.learning import retraining
 from kbpweb.learning.models import Retraining
 from kbpweb.learning.retraining import retrain
 from kbpweb.learning.scheduling import schedule_of, start_retraining
+from kbpweb.learning.training_set import TrainingSet
 from kbpweb.review.judging import judge
+from kbpweb.review.labels import Label
 from kbpweb.review.models import Queue
 from kbpweb.runs.scoring import live_model
 from tests.factories import make_collection, make_fill, make_member, make_query
@@ -85,6 +88,16 @@ def test_correcting_the_labels_beats_the_model_that_learnt_the_wrong_ones(collec
 
     assert made.brier_after < made.brier_before
     assert confidences(people[7])["chemist"] > confidences(people[7])["baker"]
+
+
+def test_weak_responses_beside_a_strong_one_do_not_teach_that_weak_responses_are_right():
+    anchor = ConfidenceModel({"strong": 3.0, "weak": -2.0})
+    rows = [Label(0, fill, fill, {clue: 1.0}, True, True, 0.5) for fill in range(50) for clue in ("strong", "weak")]
+
+    model = TrainingSet(anchor, rows).fit()
+
+    assert model.weights["strong"] > 3
+    assert model.weights["weak"] == -2
 
 
 def test_one_entity_cannot_be_tested_so_its_model_stays_back(client, collection, people, admin):

@@ -33,7 +33,7 @@ def evaluation(request: HttpRequest, collection: Collection) -> HttpResponse:
     latest, shown = evaluations.last(), evaluations.filter(report__isnull=False).last()
     job = latest.job if latest else None
     context = {"collection": collection, "form": form, "job": job, "changing": job and not job.finished, "shown": shown}
-    context |= _figures(shown.report) if shown else {}
+    context |= _figures(shown.report) if shown and shown.report else {}
     return render(request, "learning/evaluation.html", context, status=400 if form.errors else 200)
 
 
