@@ -32,7 +32,7 @@ def use_broker(supervisor: Supervisor) -> None:
 def worker_service(**variables: str) -> Service:
     command = [sys.executable, "-P", "-m", "celery", "--app", "kbpweb.celery", "worker", "--loglevel", "INFO"]
     command += ["--without-mingle", "--without-gossip", "--without-heartbeat"]
-    variables |= {"KBP_SPACY_MODEL": _installed_spacy_model(), "KBP_CACHE": str(cache_folder())}
+    variables |= {"KBP_SPACY_MODEL": installed_spacy_model(), "KBP_CACHE": str(cache_folder())}
     # Jobs survive a kill, and an orderly exit takes seconds to unload the models.
     return Service("worker", command, signal.SIGKILL, environment=variables | ONE_THREAD)
 
@@ -58,9 +58,10 @@ def _answers(host: str, port: int) -> bool:
     return False
 
 
-def _installed_spacy_model() -> str:
+def installed_spacy_model() -> str:
+    """Return the model that the environment names, or else the default one."""
     if not os.environ.get("KBP_SPACY_MODEL"):
-        packages.SPACY_MODEL.install()
+        return packages.installed_spacy_model()
     model = environment.spacy_model()
     if not (Path(model, "config.cfg").is_file() or (model.isidentifier() and find_spec(model))):
         raise InputError("KBP_SPACY_MODEL", f"{model} is neither an installed spaCy model nor the folder of one")

@@ -35,7 +35,6 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "axes",
-    "ninja",  # So that its documentation page uses local files.
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -53,8 +53,7 @@ def django_db_keepdb():
 @pytest.fixture(scope="session")
 def spacy_model():
     """The folder of the spaCy model, which is also `settings.SPACY_MODEL`."""
-    packages.SPACY_MODEL.install()
-    return str(packages.spacy_model_path())
+    return packages.installed_spacy_model()
 
 
 @pytest.fixture(scope="module")

@@ -9,13 +9,14 @@ from django.contrib.auth.decorators import login_not_required, login_required
 from django.core import exceptions
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
-from ninja import NinjaAPI, Swagger, errors
+from ninja import NinjaAPI, errors
 from ninja.openapi.schema import OpenAPISchema
 from ninja.parser import Parser
 
 from extraction.errors import InputError
 from kbpweb.api import retries
 from kbpweb.api.endpoints import collections, documents, exports, fills, judgments, models, queries, runs
+from kbpweb.api.reference import Reference
 from kbpweb.api.schemas import Problem
 from kbpweb.api.tokens import bearer
 from kbpweb.review.judging import Refused
@@ -85,7 +86,7 @@ api = API(
     urls_namespace="v1",
     auth=bearer,
     parser=StrictParser(),
-    docs=Swagger({"validatorUrl": None, "defaultModelsExpandDepth": 0}),
+    docs=Reference(),
     docs_decorator=_needs_token_or_login,
 )
 api.add_decorator(retries.stored_once, mode="view")

@@ -45,6 +45,10 @@ class Page(Schema, Generic[Item]):
     items: list[Item]
     next: str | None = Field(description="Send this as `cursor` to get the next page. Null on the last one.")
 
+    @classmethod
+    def model_parametrized_name(cls, params: tuple[type[Any], ...]) -> str:
+        return f"PageOf{params[0].__name__}"
+
 
 class Paging(Schema):
     cursor: str = Field("", description="The `next` of the page before.")

@@ -61,3 +61,9 @@ SPACY_MODEL = Package("spaCy's English model", "spacy-model-en_core_web_md", "3.
 
 def spacy_model_path() -> Path:
     return SPACY_MODEL.prefix / "site-packages" / "en_core_web_md" / f"en_core_web_md-{SPACY_MODEL.version}"
+
+
+def installed_spacy_model() -> str:
+    """Return the folder of the default model, downloading it the first time."""
+    SPACY_MODEL.install()
+    return str(spacy_model_path())

@@ -76,11 +76,10 @@ def test_a_session_is_no_token_so_another_site_cannot_write_with_it(client, coll
     assert client.post(f"/api/v1/collections/{collection.pk}/models/retrain").status_code == 401
 
 
-def test_the_reference_loads_nothing_from_another_host(client, api):
+def test_the_reference_shows_every_path_and_each_object_that_it_links_to(client, api):
     client.force_login(api.user)
     page = client.get("/api/v1/docs").text
-    sources = re.findall(r'(?:src|href)="([^"]+)"', page)
+    links = set(re.findall(r'href="#([^"]+)"', page))
 
-    assert {client.get(source).status_code for source in sources} == {200}
-    assert "//" not in page
-    assert api.get("/api/v1/openapi.json")["info"]["title"] == "kbpweb"
+    assert set(re.findall(r"<code>(/api/v1/[^<]+)", page)) == api.get("/api/v1/openapi.json")["paths"].keys()
+    assert {"DocumentIn", "FillOut"} <= links <= set(re.findall(r' id="([^"]+)"', page))
