@@ -1,5 +1,6 @@
 import json
 from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -107,3 +108,19 @@ def test_the_command_evaluates_a_collection_by_name(collection, judged, monkeypa
     assert json.loads(result.stdout)["ranking"]["ranked"]["average_precision"] == 1
     assert isinstance(missing.exception, InputError)
     assert CliRunner().invoke(evaluate.command, ["--corpus", "documents"]).exit_code == 2
+
+
+def test_the_command_reads_a_corpus_and_evaluates_it_against_a_key(run_jobs, tmp_path, monkeypatch):
+    monkeypatch.setattr(evaluate, "running", lambda worker: nullcontext())
+    monkeypatch.setattr(evaluate, "follow", lambda run: run_jobs())
+    monkeypatch.chdir(tmp_path)
+    names = ["Ada Quill", "Bo Marsh", "Ida Stone", "Tom Ferris", "Eva Lund", "Sam Okoro"]
+    texts = [f"{name} is a {'baker' if number % 3 == 0 else 'chemist'}." for number, name in enumerate(names)]
+    Path("corpus.jsonl").write_text("\n".join(json.dumps({"id": f"d{n}", "text": t}) for n, t in enumerate(texts)))
+    Path("queries.csv").write_text("\n".join(["id,name,type", *(f"Q{n},{name},PER" for n, name in enumerate(names))]))
+    Path("key.jsonl").write_bytes(key_for(f"Q{number}" for number in range(6)))
+    arguments = "--corpus corpus.jsonl --queries queries.csv --key key.jsonl --system nyu --no-ablation"
+
+    result = CliRunner().invoke(evaluate.command, arguments, catch_exceptions=False)
+
+    assert ["Baseline", "0.667", "0.667", "0.667"] in map(str.split, result.stdout.splitlines())
