@@ -61,7 +61,7 @@ class Report:
 def score(key: Key, run: Sequence[RunLine], flags: Flags | None = None, scope: Iterable[Pair] | None = None) -> Report:
     """Score the pairs in `scope`, or else, as NIST does, those that the run has a line for."""
     # Employees and members stay apart only if the key and the run both keep them apart.
-    merge = key.year >= 2013 or any(line.slot == _MERGED_SLOT for line in [*key.rows, *run])
+    merge = key.year >= 2013 or _MERGED_SLOT in {row.slot for row in key.rows} | {line.slot for line in run}
 
     def pairs(query_id: str, slot: str) -> list[Pair]:
         if slot in (*UNMERGED_SLOTS, _MERGED_SLOT) and merge:

@@ -26,6 +26,9 @@ _HTML_DATES = """//meta[@property='article:published_time' or @itemprop='datePub
 ]/@content"""
 _HTML_DATA = "//script[@type='application/ld+json']/text()"
 _DATE_PUBLISHED = re.compile(r'"datePublished"\s*:\s*"([^"]*)"')
+# Such a file is dated when it was printed or scanned, which would make "on Monday" the wrong day.
+_PRINTER = re.compile(r"Chrom|Mozilla|Firefox|Safari|Skia|Print To PDF|Scan|OCR|Tesseract", re.IGNORECASE)
+_TEMPLATE_DATE = datetime.datetime(2013, 12, 23, 23, 15, tzinfo=datetime.UTC)  # Of every file made by python-docx.
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _WORD_MARKS = {f"{_WORD}tab": " ", f"{_WORD}br": " ", f"{_WORD}cr": " ", f"{_WORD}noBreakHyphen": "-"}
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
@@ -85,10 +88,9 @@ def read_html(source: str, id: str, file: File, suffix: str) -> list[SourceDocum
     # trafilatura would take any date in the article for the day on which it was written.
     stated = [date for script in tree.xpath(_HTML_DATA) for date in _DATE_PUBLISHED.findall(script)]
     date = first_date(*tree.xpath(_HTML_DATES), *stated, *tree.xpath("(//time/@datetime)[1]"))
-    options = Extractor(
-        output_format="python", comments=False, with_metadata=True, date_params={"extensive_search": False}
-    )
+    options = Extractor(output_format="python", comments=False, with_metadata=True)
     options.min_extracted_size = 1  # Below this size it gives up on the article and takes the whole page.
+    options.date_params["extensive_search"] = False
     page: Any = trafilatura.bare_extraction(tree, options=options, prune_xpath=_HTML_MENUS)
     if page is None:
         raise InputError(source, "holds no article")
@@ -115,7 +117,9 @@ def read_pdf(source: str, id: str, file: File, suffix: str) -> list[SourceDocume
     if blank == pages or blank > pages / 2:  # A scan may have a typed cover.
         where = "" if blank == pages else f" on {blank} of its {pages} pages"
         raise InputError(source, f"has no text layer{where}, so it is probably a scan; run OCR on it first")
-    return _article(source, id, _pdf_paragraphs(pdf["pages"]), pdf["title"], first_date(pdf["date"].lstrip("D:")[:8]))
+    is_printout = _PRINTER.search(f"{pdf['Creator']} {pdf['Producer']}")
+    date = None if is_printout else first_date(pdf["CreationDate"].lstrip("D:")[:8])
+    return _article(source, id, _pdf_paragraphs(pdf["pages"]), pdf["Title"], date)
 
 
 def _pdf_paragraphs(pages: list[str]) -> Iterator[str]:
@@ -144,7 +148,7 @@ def read_docx(source: str, id: str, file: File, suffix: str) -> list[SourceDocum
         title, created = document.core_properties.title, document.core_properties.created
     except Exception:  # python-docx has no error class of its own for damaged files.
         raise InputError(source, "is damaged or is not a Word document") from None
-    return _article(source, id, paragraphs, title, created.date() if created else None)
+    return _article(source, id, paragraphs, title, created.date() if created and created != _TEMPLATE_DATE else None)
 
 
 def _docx_paragraphs(body: Any) -> list[str]:

@@ -24,7 +24,9 @@ def read(data: bytes, max_pages: int, max_length: int) -> dict[str, object]:
         page.close()
         if (length := length + len(pages[-1])) > max_length:
             return {"error": f"the text is longer than {max_length:,} characters; split it"}
-    return {"pages": pages, "title": pdf.get_metadata_value("Title"), "date": pdf.get_metadata_value("CreationDate")}
+    return {"pages": pages} | {
+        key: pdf.get_metadata_value(key) for key in ("Title", "CreationDate", "Creator", "Producer")
+    }
 
 
 if __name__ == "__main__":

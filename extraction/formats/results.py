@@ -78,7 +78,7 @@ def table_rows(results: Iterable[Result]) -> Iterator[Sequence[Cell]]:
             continue
         best = result.evidence[0]
         start, end = _offsets(best.value_span) or (None, None)
-        date = best.date and best.date.isoformat()
+        date = best.date.isoformat() if best.date else None
         yield (
             *_fill_cells(result),
             best.document_id,

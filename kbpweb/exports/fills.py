@@ -67,7 +67,7 @@ def _count_in_raw(results: list[Result], documents: list[int | None]) -> None:
     positions = defaultdict(list)
     for position, document in enumerate(documents):
         positions[document].append(position)
-    mapped = Document.objects.filter(pk__in=positions.keys() - {None}).exclude(raw_offsets=[])
+    mapped = Document.objects.filter(pk__in=list(filter(None, positions))).exclude(raw_offsets=[])
     for document, offsets in mapped.values_list("pk", Cast("raw_offsets", TextField())).iterator(50):
         offsets = orjson.loads(offsets)
         for at in positions[document]:

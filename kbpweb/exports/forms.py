@@ -12,11 +12,11 @@ from kbpweb.review.audit import aimed_precision
 class ExportForm(forms.Form):
     fills = forms.ChoiceField(choices=Selection, initial=Selection.CHOSEN, required=False, widget=forms.RadioSelect)
     precision = forms.FloatField(
-        label="Precision of the accepted fills (%)", min_value=50, max_value=99.9, required=False
+        label="Precision for the audit to accept at (%)", min_value=50, max_value=99.9, required=False
     )
     format = forms.ChoiceField(
         choices=[
-            (name, format_html('{} <span class="muted">{}</span>', format.label, format.description))
+            (name, format_html('{} <span class="muted small">· {}</span>', format.label, format.description))
             for name, format in FORMATS.items()
         ],
         initial="csv",

@@ -2,6 +2,7 @@ import datetime
 import gzip
 import io
 import json
+import re
 import tarfile
 
 import docx
@@ -147,6 +148,14 @@ def test_pdf_lines_are_joined_into_paragraphs_across_pages():
         "She had worked for forty years in the laboratories of the Norwegian state, and afterwards for the old firm of "
         "Hale and Sons in Bergen.",
     ]
+
+
+def test_a_file_has_its_creation_date_unless_that_says_nothing_of_its_text():
+    pdf = re.sub(rb"CreationDate\(D:\d{8}", b"CreationDate(D:20100304", make_pdf(["Ada Quill"]))
+
+    assert read("a.pdf", pdf)[0].date == MARCH_4
+    assert read("a.pdf", pdf.replace(b"(PDFium)", b"(Chrome)"))[0].date is None
+    assert read("a.docx", make_docx("Ada Quill"))[0].date is None
 
 
 def test_docx_includes_tables_and_tracked_insertions_but_not_deletions():
