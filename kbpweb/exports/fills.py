@@ -35,7 +35,7 @@ def results_of(
     """Yield fills by query and slot, the chosen and most confident first."""
     response = "responses" if all_evidence else "best_response"
     is_chosen = Exact(F("status"), Fill.Status.CHOSEN)
-    rows = fills.order_by(f"query__{QUERY_ORDER}", "slot", is_chosen.desc(), "-confidence", "id").values_list(
+    rows = fills.order_by(f"query__{QUERY_ORDER}", "slot", is_chosen.desc(), "-confidence", "key").values_list(
         *_FILL_FIELDS, *(f"{response}__{field}" for field in _RESPONSE_FIELDS)
     )
     groups = (list(group) for _, group in groupby(rows.iterator(_BATCH), itemgetter(0)))
