@@ -20,7 +20,6 @@ from kbpweb.queries.adding import add_queries
 from kbpweb.runs.external import check_pipeline_name, import_responses
 from kbpweb.runs.fills import import_facts
 from kbpweb.runs.models import Run
-from kbpweb.runs.planning import MAX_DOCUMENTS_A_QUERY
 from kbpweb.runs.starting import cancel_run, wait_for
 
 T = TypeVar("T")
@@ -110,8 +109,7 @@ def follow(run: Run) -> None:
         raise
     finally:
         _overwrite("")
-    cap = f"{MAX_DOCUMENTS_A_QUERY:,}"
-    say(*(f"{name} is named in {count:,} documents, of which {cap} were read" for name, count in run.capped))
+    say(*(f"{name} is named in {total:,} documents, of which {read:,} were read" for name, total, read in run.capped))
     say(*(f"Not read: document {id}: {cause}" for id, cause in run.failures))
     if run.state != Run.State.DONE:
         raise InputError(str(run), run.error or "it was cancelled")

@@ -41,6 +41,8 @@ def store_documents(collection: Collection, documents: Iterable[records.Document
     for batch in _batches(documents):
         _store_batch(collection, batch, stored)
     settle_index()
+    if stored.added or stored.updated:
+        _note_change(collection, stored.added)
     return stored
 
 
@@ -48,7 +50,8 @@ def store_documents(collection: Collection, documents: Iterable[records.Document
 def withdraw_document(document: Document) -> None:
     """Take a document out of the corpus. Its text stays for the judgments that cite it."""
     lock(Lock.DOCUMENTS, document.collection_id)
-    _retire([document.pk])
+    if retired := _retire([document.pk]):
+        _note_change(document.collection, -retired)
 
 
 def restore_document(document: Document) -> None:
@@ -56,9 +59,16 @@ def restore_document(document: Document) -> None:
     store_documents(document.collection, [SourceDocument(**vars(document.record()), raw_offsets=document.raw_offsets)])
 
 
-def _retire(keys: list[int]) -> None:
-    Document.objects.filter(pk__in=keys).update(is_current=False)
+def _retire(keys: list[int]) -> int:
     IndexRow.objects.filter(document__in=keys).delete()
+    return Document.objects.filter(pk__in=keys, is_current=True).update(is_current=False)
+
+
+def _note_change(collection: Collection, more_documents: int) -> None:
+    census = collection.census()
+    census.documents += more_documents
+    census.changed_at = timezone.now()
+    census.save()
 
 
 def _batches(documents: Iterable[records.Document]) -> Iterator[dict[str, records.Document]]:
@@ -89,7 +99,7 @@ def _store_batch(collection: Collection, batch: dict[str, records.Document], sto
         elif _take_details(row, document) or not row.is_current:
             # Text that comes back is its old version again, which judgments of evidence name.
             if not row.is_current:
-                restored.append((row.pk, document.text))
+                restored.append((row.pk, document))
             row.is_current = True
             edited.append(row)
 
@@ -112,7 +122,7 @@ def _take_details(row: Document, document: records.Document) -> bool:
     return bool(changes)
 
 
-def _insert(collection: Collection, new: list[tuple[records.Document, str]]) -> list[tuple[int, str]]:
+def _insert(collection: Collection, new: list[tuple[records.Document, str]]) -> list[tuple[int, records.Document]]:
     keys = reserve_ids(Document, len(new))
     given, details = (collection.pk, True, timezone.now()), attrgetter(*_DETAILS)
     copy_rows(
@@ -123,7 +133,7 @@ def _insert(collection: Collection, new: list[tuple[records.Document, str]]) -> 
             for key, (document, digest) in zip(keys, new, strict=True)
         ),
     )
-    return [(key, document.text) for key, (document, _) in zip(keys, new, strict=True)]
+    return [(key, document) for key, (document, _) in zip(keys, new, strict=True)]
 
 
 def _raw_offsets(document: records.Document) -> bytes:

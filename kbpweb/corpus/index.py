@@ -1,96 +1,156 @@
-"""Phrase search over a collection's current documents, with PostgreSQL's full-text index.
+"""Phrase search over a collection's current documents, with PostgreSQL's full-text index."""
 
-Text is split and folded by `extraction.text`, not by PostgreSQL, so that every index finds the same documents.
-"""
-
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db import connection, transaction
 from django.db.models import BooleanField, QuerySet
 from django.db.models.expressions import RawSQL
 
+from extraction import records
 from extraction.retrieval import AnyOf, Search
-from extraction.text import Phrase, stretches
+from extraction.text import Phrase
 from kbpweb.corpus.bulk import batched, copy_rows
 from kbpweb.corpus.models import Collection, Document, IndexRow
+from kbpweb.corpus.vectors import THINNING, tsquery, tsvectors, within
 
-# A tsvector silently drops a term's positions after 255, and cannot pass 1 MB.
-_MAX_REPEATS = 255
-_MAX_TERMS = 2_000
-# More terms than a name or a value can have.
-_OVERLAP = 128
-_SEARCH = f"""
-    SELECT (SELECT array_agg(DISTINCT document_id ORDER BY document_id)
-            FROM {IndexRow._meta.db_table} WHERE terms @@ search)
+# A count is exact up to about this. Beyond, it is estimated from a quarter as many matches or more: to 5% or so.
+EXACT_UP_TO = 2_000
+# Rows that hold all of a phrase's terms, each of which has to be unpacked to see whether they stand together.
+_MOST_CANDIDATES = 25 * EXACT_UP_TO
+
+_ROWS = IndexRow._meta.db_table
+_HOLDING = f"""
+    SELECT found.* FROM unnest(%s::tsquery[], %s::tsquery[]) WITH ORDINALITY AS searches (loose, exact, position),
+    LATERAL (
+        SELECT count(*), array_agg(DISTINCT document_id ORDER BY document_id)
+            FILTER (WHERE exact IS NULL OR terms @@ exact)
+        FROM {_ROWS} WHERE terms @@ loose
+    ) found ORDER BY position
+"""
+# Adding nothing to a vector unpacks it, once for all the searches.
+_HOLDING_AMONG = f"""
+    WITH chosen AS MATERIALIZED (SELECT document_id, terms || '' AS terms FROM {_ROWS} WHERE document_id = ANY(%s))
+    SELECT ARRAY(SELECT DISTINCT document_id FROM chosen WHERE terms @@ search ORDER BY document_id)
     FROM unnest(%s::tsquery[]) WITH ORDINALITY AS searches (search, position) ORDER BY position
 """
-_BEST = f"""
-    SELECT external_id FROM {Document._meta.db_table} JOIN (
-        SELECT document_id, sum(ts_rank(terms, %(search)s::tsquery)) AS rank FROM {IndexRow._meta.db_table}
-        WHERE terms @@ %(search)s::tsquery GROUP BY document_id ORDER BY rank DESC, document_id DESC LIMIT %(limit)s
-    ) best ON id = document_id
+_RANKED = f"""
+    SELECT best.* FROM unnest(%s::tsquery[], %s::tsquery[], %s::bigint[])
+        WITH ORDINALITY AS searches (search, phrases, foremost, position),
+    LATERAL (
+        SELECT coalesce(max(total), 0), array_agg(ARRAY[document_id, passages] ORDER BY place) FROM (
+            SELECT document_id, count(*) AS passages, count(*) OVER () AS total, row_number() OVER (
+                ORDER BY document_id = foremost DESC, sum(ts_rank(terms, phrases)::float8) DESC, document_id DESC
+            ) AS place
+            FROM {_ROWS} WHERE terms @@ search GROUP BY document_id
+        ) ranked WHERE place <= %s
+    ) best ORDER BY position
 """
+
+
+class Ranking(NamedTuple):
+    total: int  # Of the documents that match.
+    best: list[list[int]]  # The key of each of the best, with the number of its passages that match.
+
+
+class _Found(NamedTuple):
+    keys: np.ndarray  # Sorted.
+    sample: int  # See `vectors.THINNING`.
+
+    @property
+    def estimate(self) -> int:
+        return len(self.keys) * THINNING**self.sample
 
 
 class PostgresIndex:
-    """An `extraction.retrieval.Index`. It remembers what it finds, so make a new one for each piece of work."""
+    """An `extraction.retrieval.Index`. It remembers what it finds, so make a new one for each piece of work.
+
+    Common phrases are counted in a fixed random sample of the documents. So the cost of a count does not grow with the
+    corpus, and the same corpus always gives the same count.
+    """
 
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
-        self._holding: dict[AnyOf, np.ndarray] = {}
-        self._size: int | None = None
+        self.census = collection.census()
+        self._sampled: dict[AnyOf, _Found] = {}
 
     def size(self) -> int:
-        if self._size is None:
-            self._size = self._collection.documents.filter(is_current=True).count()
-        return self._size
+        return self.census.documents
 
     def find(self, searches: Sequence[Search]) -> list[list[str]]:
-        found = [keys.tolist() for keys in self._matches(searches)]
+        found = [matches.keys.tolist() for matches in self._matches(searches, exactly=True)]
         ids: dict[int, str] = {}
         for batch in batched({key for keys in found for key in keys}, 10_000):
             ids.update(Document.objects.filter(pk__in=batch).values_list("pk", "external_id"))
         return [sorted(ids[key] for key in keys) for keys in found]
 
     def count(self, searches: Sequence[Search]) -> list[int]:
-        return [len(keys) for keys in self._matches(searches)]
+        """A search never counts more than any of its groups alone."""
+        return [min(matches.estimate, self.size()) for matches in self._matches(searches, exactly=False)]
 
-    def best(self, group: AnyOf, limit: int) -> list[str]:
-        """Return the ids of the documents that hold these phrases most often, the latest imported first in a tie."""
-        with connection.cursor() as cursor:
-            cursor.execute(_BEST, {"search": _tsquery(self._collection, group), "limit": limit})
-            return [row[0] for row in cursor.fetchall()]
+    def rank(self, groups: Sequence[AnyOf], foremost: Sequence[int | None], limit: int) -> list[Ranking]:
+        """For each group: its foremost document, then those that hold its phrases most, the newest first in a tie."""
+        phrases = [tsquery(group) for group in groups]
+        searches = [within(self._collection.pk, query) for query in phrases]
+        return [Ranking(total, best or []) for total, best in _search(_RANKED, searches, phrases, foremost, limit)]
 
-    def _matches(self, searches: Sequence[Search]) -> Iterator[np.ndarray]:
-        # Groups meet here and not in SQL, because a long document has several rows.
-        for groups in batched({group for search in searches for group in search} - self._holding.keys(), 500):
-            self._look_up(groups)
-        return (reduce(_common, (self._holding[group] for group in search)) for search in searches)
+    def _matches(self, searches: Sequence[Search], exactly: bool) -> Iterator[_Found]:
+        """Start from each search's rarest group. Groups meet here and not in SQL, as a document may have many rows."""
+        self._sample({group for search in searches for group in search} - self._sampled.keys())
+        rarest = [min(search, key=lambda group: self._sampled[group].estimate) for search in searches]
+        starts = {group: self._sampled[group] for group in rarest}
+        if exactly:
+            whole = {group: 0 for group, found in starts.items() if found.sample}
+            starts.update((group, found) for group, found, _ in self._look_up(whole))
+        sampled_partners = defaultdict(set)
+        for search, start in zip(searches, rarest, strict=True):
+            sampled_partners[start].update(group for group in search if group != start and self._sampled[group].sample)
+        among = {start: _among(starts[start].keys, list(groups)) for start, groups in sampled_partners.items()}
+        for search, start in zip(searches, rarest, strict=True):
+            keys, sample = starts[start]
+            for group in search:
+                if group != start:
+                    keys = _common(keys, among[start].get(group, self._sampled[group].keys))
+            yield _Found(keys, sample)
 
-    def _look_up(self, groups: list[AnyOf]) -> None:
-        with transaction.atomic(), connection.cursor() as cursor:
-            # The planner cannot see that a scan would unpack every vector once for each search.
-            cursor.execute("SET LOCAL enable_seqscan = off")
-            cursor.execute(_SEARCH, [[_tsquery(self._collection, group) for group in groups]])
-            for group, (keys,) in zip(groups, cursor.fetchall(), strict=True):
-                self._holding[group] = np.array(keys or (), np.int64)
-            cursor.execute("SET LOCAL enable_seqscan TO DEFAULT")
+    def _sample(self, groups: Iterable[AnyOf]) -> None:
+        """Look in a small sample first, then in as large a one as what was found there allows."""
+        smallest = 0
+        while self.size() > EXACT_UP_TO * THINNING**smallest:
+            smallest += 1
+        wanted = dict.fromkeys(groups, smallest)
+        while wanted:
+            looked_up, wanted = self._look_up(wanted), {}
+            for group, found, candidates in looked_up:
+                room = min(EXACT_UP_TO / (len(found.keys) + 1), _MOST_CANDIDATES / (candidates + 1))
+                sample = next((s for s in range(found.sample) if THINNING ** (found.sample - s) <= room), None)
+                if sample is None:
+                    self._sampled[group] = found
+                else:
+                    wanted[group] = sample
+
+    def _look_up(self, samples: dict[AnyOf, int]) -> Iterator[tuple[AnyOf, _Found, int]]:
+        """Yield each group with what it finds in its sample, and the number of candidates there."""
+        for groups in batched(samples, 1_000):
+            loose = [within(self._collection.pk, tsquery(group, "&"), samples[group]) for group in groups]
+            exact = [tsquery(group) if any(len(phrase) > 1 for phrase in group) else None for group in groups]
+            for group, (candidates, keys) in zip(groups, _search(_HOLDING, loose, exact), strict=True):
+                yield group, _Found(np.array(keys or (), np.int64), samples[group]), candidates
 
 
 def rows_holding(collection: Collection, phrase: Phrase) -> QuerySet[IndexRow]:
-    return IndexRow.objects.filter(RawSQL("terms @@ %s::tsquery", [_tsquery(collection, (phrase,))], BooleanField()))
+    search = within(collection.pk, tsquery((phrase,)))
+    return IndexRow.objects.filter(RawSQL("terms @@ %s::tsquery", [search], BooleanField()))
 
 
-def index_documents(collection: Collection, texts: Iterable[tuple[int, str]]) -> None:
-    """Index each (document key, text). Call `settle_index` after the last of them."""
+def index_documents(collection: Collection, documents: Iterable[tuple[int, records.Document]]) -> None:
+    """Index each (key, document). Call `settle_index` after the last of them."""
     with connection.cursor() as cursor:
         # New entries are merged into the index far faster in large lots.
         cursor.execute("SET LOCAL gin_pending_list_limit = '64MB'; SET LOCAL work_mem = '64MB'")
-    marker = _marker(collection)
-    rows = ((key, f"{marker} {vector}") for key, text in texts for vector in _vectors(_windows(text)))
+    rows = ((key, vector) for key, document in documents for vector in tsvectors(collection.pk, document))
     copy_rows(IndexRow, "document_id, terms", rows)
 
 
@@ -100,40 +160,20 @@ def settle_index() -> None:
         cursor.execute("SELECT gin_clean_pending_list('index_row_terms')")
 
 
-def _windows(text: str) -> list[Phrase]:
-    step = _MAX_REPEATS - _OVERLAP
-    return [
-        stretch[start : start + _MAX_REPEATS]
-        for stretch in stretches(text)
-        for start in range(0, max(1, len(stretch) - _OVERLAP), step)
-    ]
+def _among(keys: np.ndarray, groups: list[AnyOf]) -> dict[AnyOf, np.ndarray]:
+    """Return which of these documents hold each group."""
+    rows = _search(_HOLDING_AMONG, keys.tolist(), [tsquery(group) for group in groups]) if groups else []
+    return {group: np.array(found, np.int64) for group, (found,) in zip(groups, rows, strict=True)}
 
 
-def _vectors(windows: list[Phrase]) -> Iterator[str]:
-    if sum(map(len, windows)) <= _MAX_TERMS:
-        # The empty term after each window leaves a gap that no phrase crosses.
-        terms = [term for window in windows for term in (*window, "")]
-        if len(windows) <= 1 or max(Counter(terms).values()) <= _MAX_REPEATS:
-            yield _quoted(" ".join([f"\0{term}\0:{position}" for position, term in enumerate(terms, 1) if term]))
-            return
-    middle = len(windows) // 2
-    yield from _vectors(windows[:middle])
-    yield from _vectors(windows[middle:])
-
-
-def _tsquery(collection: Collection, group: AnyOf) -> str:
-    phrases = [" <-> ".join(f"\0{term}\0" for term in phrase) for phrase in group if phrase]
-    return f"{_marker(collection)} & ({_quoted(' | '.join(phrases))})" if phrases else "'#'"
-
-
-def _quoted(text: str) -> str:
-    """Escape terms that stand between NULs, which no term holds, and turn those into quotes."""
-    return text.replace("\\", "\\\\").replace("'", "''").replace("\0", "'")
-
-
-def _marker(collection: Collection) -> str:
-    """A term that all of a collection's rows have and no text can, so that the index itself keeps others out."""
-    return f"'#{collection.pk}'"
+def _search(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        # The planner cannot see that a scan would unpack every vector once for each search.
+        cursor.execute("SET LOCAL enable_seqscan = off")
+        cursor.execute(statement, parameters)
+        rows = cursor.fetchall()
+        cursor.execute("SET LOCAL enable_seqscan TO DEFAULT")
+        return rows
 
 
 def _common(a: np.ndarray, b: np.ndarray) -> np.ndarray:

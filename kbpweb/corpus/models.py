@@ -42,6 +42,9 @@ class Collection(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("runs:overview", args=[self.pk])
 
+    def census(self) -> "Census":
+        return Census.objects.filter(collection=self).first() or Census(collection=self)
+
     @property
     def can_review(self) -> bool:
         return self.role.covers(Role.REVIEWER)
@@ -49,6 +52,20 @@ class Collection(models.Model):
     @property
     def can_admin(self) -> bool:
         return self.role.covers(Role.ADMIN)
+
+
+class Census(models.Model):
+    """A collection's current documents, counted as they change, because counting a million takes seconds.
+
+    It is not part of the collection's own row, which a long import would then keep locked.
+    """
+
+    collection = models.OneToOneField(Collection, models.CASCADE, primary_key=True, related_name="+")
+    documents = models.PositiveBigIntegerField(default=0)
+    changed_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.documents:,} documents"
 
 
 class Membership(models.Model):
@@ -108,15 +125,15 @@ class IndexRow(models.Model):
 
 
 class Parse(models.Model):
-    """A document's cached analysis by one version of the parser."""
+    """The cached analysis of a document, or of one piece of a long one, by one version of the parser."""
 
-    document = models.ForeignKey(Document, models.CASCADE, related_name="parses", db_index=False)
-    digest = models.CharField(max_length=64, db_index=True)  # The same text elsewhere shares the parse.
+    document = models.ForeignKey(Document, models.CASCADE, related_name="parses")
+    digest = models.CharField(max_length=64)  # Of the text. The same text elsewhere shares the parse.
     version = models.CharField(max_length=200)
     data = models.BinaryField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["document", "version"], name="one_parse_a_version")]
+        constraints = [models.UniqueConstraint(fields=["digest", "version"], name="one_parse_a_version")]
 
     def __str__(self) -> str:
         return f"Parse of document {self.document_id} by {self.version}"

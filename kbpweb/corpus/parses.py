@@ -1,6 +1,7 @@
-"""Each document is parsed once, and only when a run needs it."""
+"""Each text is parsed once, and only when a run needs it."""
 
-from collections.abc import Iterator, Sequence
+import hashlib
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,8 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from extraction import records
-from kbpweb.corpus.bulk import batched
+from extraction.pieces import LONGEST_PIECE, pieces_of
+from kbpweb.corpus.bulk import batched, batched_by_size
 from kbpweb.corpus.models import TEXT_BYTES, Document, Parse
 
 if TYPE_CHECKING:
@@ -25,28 +27,29 @@ def parser() -> "Parser":
     return Parser(settings.SPACY_MODEL)
 
 
-def parses_of(documents: Sequence[Document]) -> list[bytes]:
+def parses_of(pieces: Iterable[tuple[int, records.Document]]) -> Iterator[bytes]:
+    """Yield the parse of each (key of a document, its whole text or a piece)."""
     version = parser().version
-    cached = Parse.objects.filter(version=version, digest__in=[document.digest for document in documents])
-    parses = {digest: bytes(data) for digest, data in cached.values_list("digest", "data")}
-    missing = list({document.digest: document for document in documents if document.digest not in parses}.values())
-    made = [
-        Parse(document=document, digest=document.digest, version=version, data=data)
-        for document, data in zip(missing, parser().parse([document.record() for document in missing]), strict=True)
-    ]
-    Parse.objects.bulk_create(made, ignore_conflicts=True)
-    parses.update((parse.digest, bytes(parse.data)) for parse in made)
-    return [parses[document.digest] for document in documents]
+    for batch in batched_by_size((((key, piece), len(piece.text)) for key, piece in pieces), LONGEST_PIECE // 2):
+        digests = [hashlib.sha256(piece.text.encode()).hexdigest() for _, piece in batch]
+        cached = Parse.objects.filter(version=version, digest__in=digests).values_list("digest", "data")
+        parses = {digest: bytes(data) for digest, data in cached}
+        missing = {digest: each for digest, each in zip(digests, batch, strict=True) if digest not in parses}
+        parses.update(zip(missing, parser().parse([piece for _, piece in missing.values()]), strict=True))
+        # In one order, so that two workers with the same texts cannot deadlock.
+        made = [Parse(document_id=missing[d][0], digest=d, version=version, data=parses[d]) for d in sorted(missing)]
+        Parse.objects.bulk_create(made, ignore_conflicts=True)
+        yield from (parses[digest] for digest in digests)
 
 
 def parsed_sample(documents: QuerySet[Document], most_bytes: int) -> Iterator[tuple[records.Document, bytes]]:
-    """Yield as many of the documents as fit, or else the shortest. The choice is random but the same each time."""
-    sizes = documents.annotate(size=TEXT_BYTES).values_list("pk", "size")
+    """Yield as many of the documents as fit, and of a long one its first piece. The choice is random but repeatable."""
     keys = []
-    for key, size in sizes.order_by("digest")[:_MOST_SAMPLED]:
-        if size <= most_bytes:
+    for key, size in documents.annotate(size=TEXT_BYTES).values_list("pk", "size").order_by("digest")[:_MOST_SAMPLED]:
+        if min(size, LONGEST_PIECE) <= most_bytes:
             keys.append(key)
-            most_bytes -= size
-    for batch in batched(keys or [key for key, _ in sizes.order_by("size")[:1]], 20):
-        chosen = list(Document.objects.filter(pk__in=batch).order_by("pk"))
-        yield from zip((document.record() for document in chosen), parses_of(chosen), strict=True)
+            most_bytes -= min(size, LONGEST_PIECE)
+    for batch in batched(keys, 20):
+        chosen = Document.objects.filter(pk__in=batch).order_by("pk")
+        openings = [(document.pk, next(pieces_of(document.record())).document) for document in chosen]
+        yield from zip((opening for _, opening in openings), parses_of(openings), strict=True)

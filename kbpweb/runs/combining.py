@@ -1,6 +1,6 @@
 """From readings to fills: corpus features, confidence and voting.
 
-A query's responses and votes are replaced in one transaction, so reviewers never see half a run.
+A query's responses and votes are replaced in one transaction, so reviewers never see them out of step.
 """
 
 from collections import defaultdict
@@ -9,40 +9,35 @@ from typing import Any
 
 import orjson
 from django.db import transaction
-from django.db.models import Count, Sum
 
 from extraction import records
 from extraction.confidence.corpus_features import add_corpus_features
-from kbpweb.corpus.bulk import batched, copy_rows
+from kbpweb.corpus.bulk import copy_rows
 from kbpweb.corpus.index import PostgresIndex
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.models import Namesake, Query
 from kbpweb.runs.fills import fill_ids, mark_redundant
 from kbpweb.runs.models import MANUAL, Combination, Reading, Response, Run
-from kbpweb.runs.scoring import live_model, lock_queries, note_new_ranking, revote_queries
+from kbpweb.runs.scoring import live_model, lock_queries, revote_queries
 from kbpweb.runs.signatures import signature
 from kbpweb.runs.stored import from_stored
 
-_QUERIES_AT_ONCE = 50
 _COLUMNS = (
     "fill_id, confidence, document_id, evidence, imported, value, pipeline, score, features, "
     "value_start, value_end, entity_start, entity_end, evidence_start, evidence_end"
 )
 
 
+@transaction.atomic
 def combine(collection: Collection, query_ids: Sequence[int], run: Run | None = None) -> None:
-    """Bring the fills of these queries up to date with their readings."""
+    """Bring the fills of these queries up to date with their readings, all of which must fit in memory."""
+    lock_queries(query_ids)
+    collection.refresh_from_db(fields=["system"])
     index = PostgresIndex(collection)
-    corpus = collection.documents.filter(is_current=True).aggregate(Count("pk"), Sum("pk"))
-    for batch in batched(sorted(query_ids), _QUERIES_AT_ONCE):
-        with transaction.atomic():
-            lock_queries(batch)
-            collection.refresh_from_db(fields=["system"])
-            queries = list(collection.queries.filter(pk__in=batch).order_by("pk"))
-            if outdated := _claim_outdated(collection, queries, corpus):
-                _replace_responses(collection, outdated, index, run)
-            mark_redundant(queries)
-    note_new_ranking(collection)
+    queries = list(collection.queries.filter(pk__in=query_ids).order_by("pk"))
+    if outdated := _claim_outdated(collection, queries, index.census.changed_at):
+        _replace_responses(collection, outdated, index, run)
+    mark_redundant(queries)
 
 
 def _readings(collection: Collection, queries: Sequence[Query], *columns: str) -> Iterator[tuple[Any, ...]]:

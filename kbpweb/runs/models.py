@@ -15,6 +15,19 @@ MAX_KEY_LENGTH = 500
 MANUAL = "manual"  # In place of a pipeline's name, on evidence that a reviewer selected. Runs leave it alone.
 
 
+class JSONTextField(models.JSONField):
+    """JSON that SQL never looks into. As text it is smaller than jsonb, and several times quicker to read."""
+
+    def db_type(self, connection: Any) -> str:
+        return "text"
+
+    def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> str:
+        return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+
+    def from_db_value(self, value: str | None, expression: Any, connection: Any) -> Any:
+        return None if value is None else orjson.loads(value)
+
+
 class Run(models.Model):
     """One pass of a system over the documents that a collection's queries retrieve."""
 
@@ -39,7 +52,7 @@ class Run(models.Model):
     documents_retrieved = models.PositiveIntegerField(default=0)
     documents_to_read = models.PositiveIntegerField(default=0)  # The others were read by earlier runs.
     documents_read = models.PositiveIntegerField(default=0)
-    capped = models.JSONField(default=list, blank=True)  # [query name, documents that name it]
+    capped = models.JSONField(default=list, blank=True)  # [query name, documents that name it, documents read]
     failures = models.JSONField(default=list, blank=True)  # [document id, cause]
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -68,19 +81,43 @@ class Run(models.Model):
 
 
 class Batch(models.Model):
-    """Documents that a run has yet to read, few enough for one job."""
+    """One job's share of what a run has yet to do: documents to read, or queries whose readings to combine."""
+
+    class Kind(models.TextChoices):
+        READ = "read-batch"
+        COMBINE = "combine-batch"
 
     class State(models.TextChoices):
         WAITING = "waiting"
         QUEUED = "queued"
         STARTED = "started"
 
-    run = models.ForeignKey(Run, models.CASCADE, related_name="batches")
-    work = models.JSONField()  # reading.Task rows.
+    run = models.ForeignKey(Run, models.CASCADE, related_name="batches", db_index=False)
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.READ)
+    work = models.JSONField()  # reading.Task rows, or the keys of queries.
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
 
+    class Meta:
+        indexes = [models.Index(fields=["run", "state", "id"], name="batches_in_turn")]
+
     def __str__(self) -> str:
-        return f"{len(self.work)} documents of {self.run}"
+        return f"Batch {self.pk} of {self.run}"
+
+
+class Pending(models.Model):
+    """A query that a run has yet to combine, and how far the reading of its documents has got."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="pending", db_index=False)
+    query_id = models.BigIntegerField()  # Not a foreign key, so that deleting a query never waits for a run.
+    size = models.PositiveBigIntegerField()  # Bytes of text behind its responses.
+    to_read = models.PositiveIntegerField()
+    read = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "query_id"], name="each_query_pending_once")]
+
+    def __str__(self) -> str:
+        return f"Query {self.query_id} of {self.run}"
 
 
 class Reading(models.Model):
@@ -92,7 +129,7 @@ class Reading(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="+", db_index=False)
     system = models.CharField(max_length=100)
     signature = models.CharField(max_length=64)  # Of all else that decides the responses.
-    responses = models.JSONField(default=list)
+    responses = JSONTextField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["query", "system", "document"], name="one_reading_a_pair")]
@@ -190,19 +227,6 @@ class Fill(models.Model):
     @property
     def slot_label(self) -> str:
         return SLOTS[self.slot].label
-
-
-class JSONTextField(models.JSONField):
-    """JSON that SQL never looks into. As text it is smaller than jsonb, and several times quicker to read."""
-
-    def db_type(self, connection: Any) -> str:
-        return "text"
-
-    def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> str:
-        return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY).decode()
-
-    def from_db_value(self, value: str | None, expression: Any, connection: Any) -> Any:
-        return None if value is None else orjson.loads(value)
 
 
 class Response(models.Model):

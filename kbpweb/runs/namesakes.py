@@ -4,7 +4,7 @@ from kbpweb.accounts.models import User
 from kbpweb.corpus.models import Document
 from kbpweb.queries.models import Query
 from kbpweb.runs.combining import combine
-from kbpweb.runs.scoring import lock_queries
+from kbpweb.runs.scoring import lock_queries, note_new_ranking
 
 
 @transaction.atomic
@@ -15,3 +15,4 @@ def set_namesake(query: Query, document: Document, user: User, is_namesake: bool
     if is_namesake:
         query.namesakes.create(document=document, marked_by=user)
     combine(query.collection, [query.pk])
+    note_new_ranking(query.collection_id)

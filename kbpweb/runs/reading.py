@@ -1,13 +1,14 @@
 """Reading documents for queries. A document that many queries retrieve is parsed and read once."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from extraction import records
 from extraction.formats.offsets import from_raw
+from extraction.pieces import pieces_of, pieces_to_read
 from extraction.systems import SYSTEMS
 from kbpweb.corpus.models import Document
 from kbpweb.corpus.parses import parser, parses_of
@@ -26,6 +27,10 @@ class Task(NamedTuple):
     to_extract: list[int]  # Queries for the system's own pipelines.
     to_adopt: list[int]  # Queries that have imported responses in the document.
 
+    @property
+    def queries(self) -> set[int]:
+        return {*self.to_extract, *self.to_adopt}
+
 
 def warm() -> None:
     """Load the models before the worker forks, so that its children share them."""
@@ -42,50 +47,66 @@ class Reader:
         learned = Learned.objects.filter(pk=run.collection_id).values_list("signature", flat=True)
         self._learned = (learned.first() if learns_from_seeds(self.system) else None) or ""
 
-    def signature(self, query: Query, document: Document, imported: Sequence[str] = ()) -> str:
+    def signature(self, query: records.Query, document: Document, imported: Iterable[str] = ()) -> str:
         details = (document.digest, document.title, document.date, document.url, document.genre)
         source = sorted(imported) or (self.system, self._learned)
-        return signature(source, parser().version, query.record(), details)
+        return signature(source, parser().version, query, details)
 
     def read(self, tasks: Sequence[Task]) -> list[Reading]:
         documents = Document.objects.in_bulk([task.document for task in tasks])
-        queries = Query.objects.in_bulk({pk for task in tasks for pk in (*task.to_extract, *task.to_adopt)})
-        parses = dict(zip(documents, parses_of(list(documents.values())), strict=True))
-        readings: list[Reading] = []
+        queries = Query.objects.in_bulk({pk for task in tasks for pk in task.queries})
+
+        def still_there(keys: list[int]) -> list[Query]:
+            return [queries[pk] for pk in keys if pk in queries]
+
+        readings = list(self._extract([(documents[task.document], still_there(task.to_extract)) for task in tasks]))
         for task in tasks:
-            for read, keys in (self._extract, task.to_extract), (self._adopt, task.to_adopt):
-                if chosen := [queries[pk] for pk in keys if pk in queries]:
-                    readings += read(documents[task.document], parses[task.document], chosen)
+            if cited := still_there(task.to_adopt):
+                readings += self._adopt(documents[task.document], cited)
         return readings
 
-    def _extract(self, document: Document, parse: bytes, queries: list[Query]) -> Iterator[Reading]:
-        extractor = _extractor(self.system.name, self._learned)
-        found = _by_query(extractor.extract(document.record(), parse, _records(queries, document)), document)
-        for query in queries:
-            yield Reading(
-                query=query,
-                document=document,
-                system=self.system.name,
-                signature=self.signature(query, document),
-                responses=found[query.external_id],
-            )
+    def _extract(self, work: list[tuple[Document, list[Query]]]) -> Iterator[Reading]:
+        pieces = [
+            (document, piece, named)
+            for document, queries in work
+            for piece, named in pieces_to_read(document.record(), _records(queries, document))
+        ]
+        parses = parses_of((document.pk, piece.document) for document, piece, _ in pieces)
+        found = defaultdict(list)
+        for (document, piece, named), parse in zip(pieces, parses, strict=True):
+            for response in _extractor(self.system.name, self._learned).extract(piece.document, parse, named):
+                found[document.pk, response.query_id].append(to_stored(piece.placed(response), document.text))
+        for document, queries in work:
+            for query in queries:
+                yield Reading(
+                    query=query,
+                    document=document,
+                    system=self.system.name,
+                    signature=self.signature(query.record(), document),
+                    responses=found[document.pk, query.external_id],
+                )
 
-    def _adopt(self, document: Document, parse: bytes, queries: list[Query]) -> Iterator[Reading]:
+    def _adopt(self, document: Document, queries: list[Query]) -> Iterator[Reading]:
         from extraction.external import adopt
 
         rows = list(ImportedResponse.objects.filter(document=document, query__in=queries).order_by("pk"))
         by_key = {query.pk: query for query in queries}
         wanted = (row for row in rows if row.response["slot"] not in by_key[row.query_id].ignore)
         claims = [from_stored(row.response, by_key[row.query_id].external_id) for row in wanted]
-        adopt(claims, document.record(), parse, _records(queries, document))
-        found = _by_query(claims, document)
+        for piece in pieces_of(document.record()):
+            # Each copy shares its features with the claim, and they are all that `adopt` changes.
+            copies = [piece.holding(claim) for claim in claims if piece.start <= claim.value_span.start < piece.end]
+            if copies:
+                (parse,) = parses_of([(document.pk, piece.document)])
+                adopt(copies, piece.document, parse, list(map(piece.asks, _records(queries, document))))
         for query in queries:
+            digests = [row.digest for row in rows if row.query_id == query.pk]
             yield Reading(
                 query=query,
                 document=document,
                 system=Reading.IMPORTED,
-                signature=self.signature(query, document, [row.digest for row in rows if row.query_id == query.pk]),
-                responses=found[query.external_id],
+                signature=self.signature(query.record(), document, digests),
+                responses=[to_stored(claim, document.text) for claim in claims if claim.query_id == query.external_id],
             )
 
 
@@ -115,10 +136,3 @@ def _records(queries: list[Query], document: Document) -> list[records.Query]:
         else record
         for record in (query.record() for query in queries)
     ]
-
-
-def _by_query(responses: Sequence[records.Response], document: Document) -> dict[str, list[dict[str, object]]]:
-    found = defaultdict(list)
-    for response in responses:
-        found[response.query_id].append(to_stored(response, document.text))
-    return found

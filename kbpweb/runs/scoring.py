@@ -53,7 +53,7 @@ def rescore(collection: Collection) -> None:
     sizes = collection.fills.values_list("query").annotate(Sum("response_count")).order_by("query")
     for group in batched(batched_by_size(sizes, _RESPONSES_A_BATCH), _BATCHES_A_COMMIT):
         _rescore_group(collection, group)
-    note_new_ranking(collection)
+    note_new_ranking(collection.pk)
 
 
 @transaction.atomic
@@ -71,13 +71,9 @@ def _rescore_group(collection: Collection, batches: list[list[int]]) -> None:
     _write(*changes)
 
 
-def note_new_ranking(collection: Collection) -> None:
+def note_new_ranking(collection_id: int) -> None:
     # After the commit, so that no transaction holds the collection's row while it waits for queries.
-    transaction.on_commit(lambda: Collection.objects.filter(pk=collection.pk).update(ranking=F("ranking") + 1))
-
-
-def revote(query: Query, slot: str | None = None) -> None:
-    revote_queries(query.collection_id, [query.pk], slot)
+    transaction.on_commit(lambda: Collection.objects.filter(pk=collection_id).update(ranking=F("ranking") + 1))
 
 
 @transaction.atomic(savepoint=False)

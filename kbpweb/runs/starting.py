@@ -13,6 +13,7 @@ from kbpweb.corpus.bulk import Lock, lock
 from kbpweb.corpus.models import Collection
 from kbpweb.jobs.queue import enqueue
 from kbpweb.runs.models import Run
+from kbpweb.runs.scoring import note_new_ranking
 from kbpweb.runs.seeds import learns_from_seeds
 
 
@@ -34,7 +35,7 @@ def start_run(
         raise InputError(system, f"the {system} system has no pipeline that learns from known facts")
     if collection.runs.filter(state__in=Run.ACTIVE).exists():
         raise InputError(collection.name, "a run is already going; wait for it or cancel it")
-    if not collection.documents.filter(is_current=True).exists():
+    if not collection.census().documents:
         raise InputError(collection.name, "there are no documents to read yet")
     # One model ranks all of a collection's fills, so they must all come from one system.
     chosen = None if query_ids is None or system != collection.system else sorted(query_ids)
@@ -53,7 +54,7 @@ def retry_run(run: Run, user: User | None = None) -> Run:
 
 
 def cancel_run(run: Run) -> bool:
-    """Leave the fills as they were. Return False if it is too late for that."""
+    """Stop reading. Fills that the run has already given stay. Return False if all is read, and so it is too late."""
     return end_run(run.pk, Run.State.CANCELLED, only_from=Run.CANCELLABLE)
 
 
@@ -62,13 +63,18 @@ def end_run(run_id: int, state: Run.State, error: str = "", only_from: Iterable[
     runs = Run.objects.filter(pk=run_id, state__in=only_from)
     ended = bool(runs.update(state=state, error=error, finished_at=timezone.now()))
     if ended:
-        Run(pk=run_id).batches.all().delete()
+        run = Run.objects.only("collection").get(pk=run_id)
+        run.batches.all().delete()
+        run.pending.all().delete()
+        # Only now, or reviewers would be sent back to the top of the list all through the run.
+        note_new_ranking(run.collection_id)
     return ended
 
 
 def wait_for(run: Run, show: Callable[[Run], None] = lambda run: None) -> Run:
     while run.is_active:
         show(run)
-        time.sleep(0.1)
-        run.refresh_from_db()
+        time.sleep(0.05)
+        run.refresh_from_db(fields=["state", "documents_read", "documents_to_read"])
+    run.refresh_from_db()
     return run

@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import cast
 
 from django.contrib import messages
-from django.db.models import Count, Q
+from django.db.models import Count, Max, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -15,21 +15,20 @@ from kbpweb.corpus.views.pages import form_status, page_of, posted
 from kbpweb.runs.external import imported_pipelines
 from kbpweb.runs.forms import RunForm
 from kbpweb.runs.models import Fill, Learned, Run
-from kbpweb.runs.planning import MAX_DOCUMENTS_A_QUERY
 from kbpweb.runs.starting import cancel_run, retry_run, start_run
 
 
 @collection_view()
 def overview(request: HttpRequest, collection: Collection) -> HttpResponse:
-    documents = collection.documents.filter(is_current=True)
+    census = collection.census()
     finished = collection.runs.filter(state=Run.State.DONE, query_ids=None).first()
-    since = {"created_at__gt": finished.created_at} if finished else {}
+    changes = (census.changed_at, collection.queries.aggregate(latest=Max("created_at"))["latest"])
     context = {
         "collection": collection,
         "run": collection.runs.first(),
-        "documents": documents.count(),
+        "documents": census.documents,
         "queries": collection.queries.count(),
-        "is_behind": documents.filter(**since).exists() or collection.queries.filter(**since).exists(),
+        "is_behind": any(at and (not finished or at > finished.created_at) for at in changes),
         "fills": collection.fills.aggregate(
             found=Count("pk", filter=~Q(status=Fill.Status.UNSUPPORTED)),
             chosen=Count("pk", filter=Q(status=Fill.Status.CHOSEN)),
@@ -64,7 +63,7 @@ def run(request: HttpRequest, collection: Collection, run_id: int) -> HttpRespon
     context = {
         "collection": collection,
         "run": shown,
-        "cap": MAX_DOCUMENTS_A_QUERY,
+        "has_fills": collection.fills.exists(),
         "is_first": shown == collection.runs.last(),
         "is_latest": shown == collection.runs.first(),
         "new_fills": collection.fills.filter(first_run=shown).count() if shown.state == Run.State.DONE else None,

@@ -4,7 +4,7 @@ from kbpweb.queries.models import Namesake
 from kbpweb.review.judging import judge
 from kbpweb.review.models import Judgment, Lease, Policy
 from kbpweb.runs.models import Fill
-from kbpweb.runs.scoring import revote
+from kbpweb.runs.scoring import revote_queries
 from tests.factories import PASSWORD, make_fill, make_member, make_query
 from tests.processes import eventually
 
@@ -43,7 +43,7 @@ def test_confirming_a_single_value_in_the_infobox_settles_its_rival(sign_in, rev
     query = make_query(collection, "Ada <i>Quill</i> 😀")
     make_fill(query, "per:city_of_birth", "Bergen", 0.9)
     make_fill(query, "per:city_of_birth", "Oslo", 0.8)
-    revote(query)
+    revote_queries(query.collection_id, [query.pk])
     page = sign_in(reviewer, f"/c/{collection.pk}/review/")
     page.get_by_role("link", name=query.name).first.click()
     expect(page.get_by_role("heading", level=1)).to_have_text(query.name)

@@ -27,11 +27,10 @@ def test_the_most_named_are_suggested_first_and_added_with_a_click(client, run_j
     assert collection.queries.count() == 4 and suggested() == []
 
 
-def test_a_corpus_of_long_documents_is_sampled_by_its_shortest(run_jobs, monkeypatch):
-    monkeypatch.setattr(suggesting, "SAMPLE_BYTES", 10)
+def test_a_long_document_is_sampled_by_its_first_piece(run_jobs, monkeypatch):
+    monkeypatch.setattr("extraction.pieces.LONGEST_PIECE", 24)
     collection = make_collection()
-    make_document(collection, "Maria Lopez spoke.")
-    make_document(collection, "Peter Brown spoke for much longer.")
+    make_document(collection, "Maria Lopez spoke.\n\nPeter Brown spoke for much longer.")
 
     suggesting.ask_for_suggestions(collection)
     run_jobs()

@@ -9,7 +9,7 @@ from kbpweb.jobs.running import run_job
 from kbpweb.queries.editing import set_aliases
 from kbpweb.review.judging import judge
 from kbpweb.runs import fills as fills_module
-from kbpweb.runs import jobs, planning
+from kbpweb.runs import jobs, planning, retrieving
 from kbpweb.runs.models import Fill, Response, Run
 from kbpweb.runs.namesakes import set_namesake
 from kbpweb.runs.starting import cancel_run, retry_run, start_run
@@ -126,7 +126,7 @@ def test_a_namesakes_document_is_left_out_at_once_and_in_later_runs_and_versions
 
 
 def test_a_name_in_too_many_documents_is_read_in_those_that_use_it_most(client, collection, run, monkeypatch):
-    monkeypatch.setattr(planning, "MAX_DOCUMENTS_A_QUERY", 1)
+    monkeypatch.setattr(retrieving, "MAX_DOCUMENTS_A_QUERY", 1)
     make_document(collection, "Ada Quill spoke. Ada Quill died in Bergen.")
     make_document(collection, "Ada Quill died in Paris.")
 
@@ -136,7 +136,7 @@ def test_a_name_in_too_many_documents_is_read_in_those_that_use_it_most(client, 
         "Bergen"
     }
     client.force_login(make_member(collection))
-    assert done.capped == [["Ada Quill", 3]] and "too many documents" in client.get(done.get_absolute_url()).text
+    assert done.capped == [["Ada Quill", 3, 1]] and "too many documents" in client.get(done.get_absolute_url()).text
 
 
 def test_a_document_that_keeps_failing_fails_alone_and_is_named(client, collection, run, monkeypatch):
@@ -147,7 +147,7 @@ def test_a_document_that_keeps_failing_fails_alone_and_is_named(client, collecti
 
     real = Extractor.extract
     with monkeypatch.context() as patch:
-        patch.setattr(planning, "_FEWEST_BATCHES", 1)
+        patch.setattr(planning, "_SHARES", 1)
         patch.setattr(Extractor, "extract", extract)
         done = run(allow_failure=True)
 

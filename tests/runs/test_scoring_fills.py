@@ -10,7 +10,7 @@ from extraction.systems import shipped_model
 from kbpweb.runs import scoring
 from kbpweb.runs.fills import fill_for, import_facts
 from kbpweb.runs.models import MANUAL, Fill
-from kbpweb.runs.scoring import live_model, make_live, revote
+from kbpweb.runs.scoring import live_model, make_live, revote_queries
 from tests.factories import make_collection, make_fill, make_query, make_response
 
 pytestmark = pytest.mark.django_db
@@ -84,7 +84,7 @@ def test_a_wrong_verdict_hands_the_slot_to_the_rival(query):
     go_live(query.collection)
 
     Fill.objects.filter(pk=oslo.pk).update(verdict="wrong")
-    revote(query, CITY)
+    revote_queries(query.collection_id, [query.pk], CITY)
 
     assert outcomes(query) == {"Oslo": ("rejected", 0.9), "Bergen": ("chosen", 0.6)}
 
@@ -96,7 +96,7 @@ def test_rejected_evidence_no_longer_votes_or_stands_for_its_fill(query):
 
     def reject(*responses):
         query.fills.update(rejected_evidence=[[r.document_id, *r.evidence_span] for r in responses])
-        revote(query)
+        revote_queries(query.collection_id, [query.pk])
         return query.fills.get()
 
     assert (reject(strong).best_response, outcomes(query)) == (weak, {"chemist": ("chosen", 0.6)})
