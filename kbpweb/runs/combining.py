@@ -17,7 +17,7 @@ from kbpweb.corpus.index import PostgresIndex
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.models import Namesake, Query
 from kbpweb.runs.fills import fill_ids, mark_redundant
-from kbpweb.runs.models import MANUAL, Combination, Reading, Response, Run
+from kbpweb.runs.models import MANUAL, Combination, Fill, Reading, Response, Run
 from kbpweb.runs.scoring import live_model, lock_queries, revote_queries
 from kbpweb.runs.signatures import signature
 from kbpweb.runs.stored import from_stored
@@ -38,6 +38,9 @@ def combine(collection: Collection, query_ids: Sequence[int], run: Run | None = 
     if outdated := _claim_outdated(collection, queries, index.census.changed_at):
         _replace_responses(collection, outdated, index, run)
     mark_redundant(queries)
+    if run:  # What a run found before it stopped is still new when the next one finishes.
+        stopped = collection.runs.filter(state__in=[Run.State.CANCELLED, Run.State.FAILED])
+        Fill.objects.filter(query__in=queries, first_run__in=stopped).update(first_run=run)
 
 
 def _readings(collection: Collection, queries: Sequence[Query], *columns: str) -> Iterator[tuple[Any, ...]]:

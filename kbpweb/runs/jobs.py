@@ -8,6 +8,7 @@ from django.db import transaction
 from kbpweb.corpus.models import Document
 from kbpweb.jobs.models import Job
 from kbpweb.jobs.queue import enqueue, handler
+from kbpweb.local.errors import DISK_FULL
 from kbpweb.runs import progress
 from kbpweb.runs.combining import combine
 from kbpweb.runs.models import Batch, Learned, Run
@@ -48,6 +49,8 @@ def plan(job: Job, run_id: int) -> None:
 
 def _reading_failed(job: Job, run_id: int, batch_id: int) -> None:
     """Try the batch's documents one by one, so that the one at fault fails alone."""
+    if job.error == DISK_FULL:  # No document is at fault.
+        _run_failed(job, run_id)
     if not (batch := progress.start(run_id, batch_id)):
         return
     run, tasks = batch.run, [Task(*task) for task in batch.work]
