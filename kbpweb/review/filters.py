@@ -11,6 +11,7 @@ from kbpweb.review.models import Judgment
 from kbpweb.runs.models import Fill, Run, Verdict
 
 LARGEST_ID = 2**63 - 1
+_FEW = 2000
 OPEN = Q(verdict="") & ~Q(status__in=[Fill.Status.DUPLICATE, Fill.Status.REJECTED, Fill.Status.UNSUPPORTED])
 SLOT_GROUPS = [
     (group, [(name, slot.label) for name, slot in SLOTS.items() if name.startswith(prefix)])
@@ -77,9 +78,10 @@ def latest_run_id(collection: Collection) -> int | None:
 def _condition(collection: Collection, name: str, value: Any) -> Q:
     match name:
         case "entity":
-            return Q(query__in=collection.queries.filter(name__icontains=value))
+            named = collection.queries.filter(name__icontains=value)
+            return _by_id("query", named) or Q(query__name__icontains=value)
         case "value":
-            return Q(value__icontains=value)
+            return _by_id("pk", collection.fills.filter(value__icontains=value)) or Q(value__icontains=value)
         case "query" | "slot":
             return Q(**{name: value})
         case "fill":
@@ -99,3 +101,9 @@ def _condition(collection: Collection, name: str, value: Any) -> Q:
         case "unknown":
             return Q(redundant=False)
     return Q()
+
+
+def _by_id(column: str, matches: QuerySet[Any]) -> Q | None:
+    """Name the matches of a search if they are few, or the planner may walk the whole ranking to find them."""
+    ids = list(matches.values_list("pk", flat=True)[:_FEW])
+    return Q(**{f"{column}__in": ids}) if len(ids) < _FEW else None

@@ -13,7 +13,7 @@ from kbpweb.corpus.models import Collection
 from kbpweb.review.filters import latest_run_id
 from kbpweb.review.highlighting import highlight
 from kbpweb.review.templatetags.fills import readable
-from kbpweb.runs.models import MANUAL, Fill
+from kbpweb.runs.models import MANUAL, Fill, Verdict
 
 _OWN = ("pk", "query_id", "slot", "value", "confidence", "verdict", "status", "first_run_id", "redundant", "pipelines")
 _SPANS = ("evidence", "evidence_start", "entity_start", "entity_end", "value_start", "value_end")
@@ -24,6 +24,7 @@ _JOINED = {
     "external_id": F("best_response__document__external_id"),
     **{column: F(f"best_response__{column}") for column in _SPANS},
 }
+_CONFIRMED_IN_VAIN = (Verdict.CORRECT, Fill.Status.OUTVOTED)
 _STANDINGS: dict[str, str] = {
     Fill.Status.OUTVOTED: "outvoted",
     Fill.Status.DUPLICATE: "duplicate",
@@ -67,6 +68,7 @@ def _row(fill: Any, new_run: int | None, blind: bool, holder: str) -> Row:
         "new": new_run is not None and fill.first_run_id == new_run,
         "already in the KB": fill.redundant,
         "added by hand": by_hand and not blind,
+        "a rival is confirmed too": (fill.verdict, fill.status) == _CONFIRMED_IN_VAIN and not blind,
         "value not in the text": has_evidence and value.start == value.end,
     }
     return Row(

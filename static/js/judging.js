@@ -44,8 +44,7 @@ export function closeCorrection() {
 export function toggleRejection(row, passage) {
   const { place, rejection } = passage.dataset;
   if (rejection) {
-    post(url, { fill: row.dataset.fill, queue, undoes: rejection });
-    forget(rejection);
+    takeBack(row.dataset.fill, rejection);
     passage.dataset.rejection = "";
   } else {
     const restore = () => row.querySelector(`[data-place="${place}"]`)?.setAttribute("data-rejection", "");
@@ -56,10 +55,17 @@ export function toggleRejection(row, passage) {
 export function undo() {
   const last = done.at(-1);
   if (!last) return;
-  forget(last.action.token);
-  post(url, { fill: last.action.fill, queue, undoes: last.action.token });
+  takeBack(last.action.fill, last.action.token);
   last.restore();
   moveTo(rowOf(last.action.fill));
+}
+
+// Undo a verdict from a row's history, however long ago it was given.
+export function withdraw(row, button) {
+  takeBack(row.dataset.fill, button.dataset.withdraw);
+  update(row, { given: "" });
+  button.replaceWith(Object.assign(document.createElement("span"), { className: "badge", textContent: "undone" }));
+  moveTo(row, { scroll: false });
 }
 
 // Take the server's word for each row that has nothing newer on its way there.
@@ -87,6 +93,11 @@ function act(row, fields, restore) {
   done.push({ action, restore });
   document.querySelector("[data-undo]").disabled = false;
   return action;
+}
+
+function takeBack(fill, token) {
+  forget(token);
+  post(url, { fill, queue, undoes: token });
 }
 
 function forget(token) {

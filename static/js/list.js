@@ -1,7 +1,7 @@
 // The judging screen: keys, clicks, loading further rows ahead of the reviewer, and keeping their leases.
 
 import { csrfToken, outbox, waiting } from "./outbox.js";
-import { askForCorrection, closeCorrection, give, showStates, showWaiting, toggleRejection, undo } from "./judging.js";
+import { askForCorrection, closeCorrection, give, showStates, showWaiting, toggleRejection, undo, withdraw } from "./judging.js";
 import { allRows, bench, beyond, current, fetchHtml, moveTo, rowOf, toggleDetails, update, wantsVerdict } from "./rows.js";
 
 const ROWS_AHEAD = 15;
@@ -53,6 +53,7 @@ document.addEventListener("click", (event) => {
   if (is("give")) judge(row, button.dataset.give, { scroll: false });
   else if (is("open")) toggleDetails(row);
   else if (is("reject")) toggleRejection(row, button.closest("[data-place]"));
+  else if (is("withdraw")) withdraw(row, button);
   else if (is("undo")) undo();
   else if (is("keys")) showKeys();
   else if (is("more")) {

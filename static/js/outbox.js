@@ -87,10 +87,7 @@ async function deliver(url, entries) {
   } catch {
     return "network";
   }
-  for (const { key } of entries) {
-    localStorage.removeItem(key);
-    unstored.delete(key);
-  }
+  remove(entries);
   refusal = answer.refusals.findLast(Boolean) ?? refusal;
   outbox.dispatchEvent(new CustomEvent("saved", { detail: { actions, ...answer } }));
   return "";
@@ -118,6 +115,27 @@ function show(saved = false) {
   if (state === "waiting" && (obstacle === "login" || obstacle === "access")) {
     const href = `${login}?next=${encodeURIComponent(location.pathname + location.search)}`;
     status.append(Object.assign(document.createElement("a"), { href, textContent: "Sign in" }));
+  }
+  if (state === "waiting" && obstacle === "access") {
+    const button = Object.assign(document.createElement("button"), { className: "link", textContent: "discard them" });
+    button.addEventListener("click", discard);
+    status.append(" or ", button);
+  }
+}
+
+// For someone who is no longer a reviewer, and whose verdicts would otherwise wait for ever.
+function discard() {
+  const entries = waiting();
+  if (!confirm(`Discard ${entries.length} unsaved verdicts?`)) return;
+  remove(entries);
+  status.dataset.state = "";
+  show();
+}
+
+function remove(entries) {
+  for (const { key } of entries) {
+    localStorage.removeItem(key);
+    unstored.delete(key);
   }
 }
 

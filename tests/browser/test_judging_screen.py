@@ -150,6 +150,33 @@ def test_verdicts_wait_for_their_own_reviewer_to_sign_in_again(page, collection,
     assert [judgment.reviewer for judgment in Judgment.objects.all()] == [reviewer, reviewer]
 
 
+def test_verdicts_of_someone_who_is_no_longer_a_reviewer_wait_until_they_discard_them(page, reviewer):
+    reviewer.memberships.update(role="viewer")
+    page.keyboard.press("c")
+    expect(page.locator("#outbox")).to_contain_text("1 verdict waiting. The server refuses")
+
+    page.evaluate("window.confirm = () => true; 0")
+    page.get_by_role("button", name="discard them").click()
+
+    expect(page.locator("#outbox")).to_have_text("")
+    assert not Judgment.objects.exists()
+
+
+def test_an_earlier_verdict_is_found_in_the_history_and_corrected_or_undone(page):
+    page.keyboard.press("c")
+    assert saved_verdicts(page) == {"chemist": "correct"}
+    page.get_by_role("link", name="History").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="chemist").click()
+
+    page.get_by_role("button", name="Undo this").click()
+    assert saved_verdicts(page) == {}
+    expect(page.locator(".row .state")).to_have_text("")
+
+    page.keyboard.press("w")
+    assert saved_verdicts(page) == {"chemist": "wrong"}
+
+
 def test_a_row_opens_to_its_evidence_and_each_piece_can_be_rejected(page, query):
     fill = Fill.objects.get(value="chemist")
     other = make_response(fill, make_document(query.collection, f"{NAME} is no chemist."), confidence=0.3)

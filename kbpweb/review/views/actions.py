@@ -99,7 +99,9 @@ def reviewer_key(user: User) -> str:
 
 
 def _form(action: Any) -> ActionForm:
-    return ActionForm({name: str(value) for name, value in dict(action).items() if value is not None})
+    # JSON can carry half an emoji, which the database cannot. An error here would hold up the sender's whole outbox.
+    given = {name: str(value) for name, value in dict(action).items() if value is not None}
+    return ActionForm({name: text.encode(errors="replace").decode() for name, text in given.items()})
 
 
 def _carry_out(collection: Collection, user: User, form: ActionForm) -> Fill:

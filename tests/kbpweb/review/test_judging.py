@@ -119,16 +119,16 @@ def test_confirming_a_single_value_settles_its_rivals_until_it_is_undone(query, 
 
 
 def test_responses_inherit_a_verdict_unless_their_evidence_is_rejected(query, rita):
-    fill = make_fill(query, confidence=0.9)
-    rejected, other = fill.best_response, make_response(fill, confidence=0.5)
+    fill = make_fill(query, confidence=0.9, features={"rejected": 1})
+    rejected, other = fill.best_response, make_response(fill, confidence=0.5, features={"other": 1})
     judge(make_fill(query, value="poet"), rita, "unsure")
     make_fill(query, value="cook")
 
     judge(fill, rita, "correct")
     reject_evidence(fill, rita, place_of(rejected))
 
-    found = {label.response_id: (label.correct, label.inherited) for label in labels(query.collection)}
-    assert found == {rejected.pk: (False, False), other.pk: (True, True)}
+    found = [(*label.features, label.correct, label.inherited) for label in labels(query.collection)]
+    assert found == [("rejected", False, False), ("other", True, True)]
     assert Fill.objects.get(pk=fill.pk).best_response == other
 
 

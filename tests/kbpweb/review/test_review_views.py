@@ -103,6 +103,7 @@ def test_a_judgment_holds_the_queue_and_the_confidence_that_was_shown(query, act
         {"verdict": "correct", "token": "x"},
         {"verdict": "correct", "queue": "key"},
         {"correction": "a\0b"},
+        {"correction": "\ud83d"},
         {"place": "1,2"},
         {"place": 7},
         {"place": "999999,0,5"},
