@@ -78,14 +78,15 @@ def stopping_figures(
     ranking = progress.frozen.confidences[known], progress.frozen.is_answer[known], np.array(list(truth.values()))
     done = [run_trial(*ranking, precision, seed) for seed in range(trials)]
     accepted, kept, audits, judgments, in_random_order = np.array(done).T
-    by_rank = _judgments_to_find(np.ceil(RECALL * ranking[2].sum()), ranking[2][np.argsort(-ranking[0], kind="stable")])
+    ranked = ranking[2][np.argsort(-ranking[0], kind="stable")]
     return {
         "promise_kept": kept.mean(),
         "trials_accepting": np.mean(accepted > 0),
         "accepted_median": np.median(accepted),
         "audits_median": np.median(audits),
         "effort_saved": in_random_order.mean() / judgments.mean(),
-        "effort_saved_by_ranking_alone": in_random_order.mean() / by_rank,
+        "effort_saved_by_ranking_alone": in_random_order.mean() / _judgments_to_find(RECALL * ranked.sum(), ranked),
+        "top_quarter_correct": ranked[: len(ranked) // 4 + 1].mean(),
     }
 
 

@@ -92,7 +92,7 @@ def test_correcting_the_labels_beats_the_model_that_learnt_the_wrong_ones(collec
 
 def test_weak_responses_beside_a_strong_one_do_not_teach_that_weak_responses_are_right():
     anchor = ConfidenceModel({"strong": 3.0, "weak": -2.0})
-    rows = [Label(0, fill, fill, {clue: 1.0}, True, True, 0.5) for fill in range(50) for clue in ("strong", "weak")]
+    rows = [Label(fill, fill, {clue: 1.0}, True, True) for fill in range(50) for clue in ("strong", "weak")]
 
     model = TrainingSet(anchor, rows).fit()
 
