@@ -11,7 +11,7 @@ from kbpweb.corpus.documents import Stored
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.facts import known_values, store_facts
 from kbpweb.queries.models import Query
-from kbpweb.runs.models import Fill, Run
+from kbpweb.runs.models import Fill, Run, Verdict
 from kbpweb.runs.scoring import QUERIES_AT_ONCE, lock_queries
 
 Identity = tuple[int, str, str]  # Query, slot and key.
@@ -51,7 +51,7 @@ def fill_ids(
 def _renew_keys(query_ids: Iterable[int]) -> None:
     """Give fills the keys of today's normaliser, so that new responses find the fills that were judged."""
     outdated = Fill.objects.filter(query__in=query_ids).exclude(key_version=KEY_VERSION)
-    fills = list(outdated.order_by("-verdict", "pk"))
+    fills = sorted(outdated, key=_claim_to_key)
     if not fills:
         return
     # Where two old fills now share a key, a judged one takes it and the other keeps a key that no value has.
@@ -63,6 +63,12 @@ def _renew_keys(query_ids: Iterable[int]) -> None:
         renewed.append((fill.pk, f" {fill.pk}" if identity in taken else identity[2], KEY_VERSION))
         taken.add(identity)
     update_rows(Fill, {"key": "text", "key_version": "int"}, renewed)
+
+
+def _claim_to_key(fill: Fill) -> tuple[int, ...]:
+    """Least for the fill that reviewers have said most about."""
+    undecided = fill.verdict in ("", Verdict.UNSURE)
+    return fill.verdict != Verdict.CORRECT, undecided, not fill.rejected_evidence, not fill.verdict, fill.pk
 
 
 def mark_redundant(queries: Sequence[Query], slot: str | None = None) -> None:
