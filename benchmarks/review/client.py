@@ -26,7 +26,9 @@ def serving() -> Iterator[str]:
     command = [Path(sys.executable).with_name("kbp"), "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            address = next(line for line in server.stdout or () if "Open http://" in line)
+            address = next((line for line in server.stdout or () if "Open http://" in line), None)
+            if address is None:
+                raise RuntimeError("kbp serve did not start.")
             yield address.split("/")[2]
         finally:
             server.send_signal(signal.SIGINT)
