@@ -86,6 +86,14 @@ def test_a_collection_can_be_renamed_a_query_given_aliases_and_a_run_cancelled(a
     assert api.post(f"/runs/{run['id']}/cancel")["state"] == "cancelled"
 
 
+def test_a_run_names_what_it_did_not_read(api, collection):
+    collection.runs.create(failures=[["gazette-1", "It crashed."]], capped=[["Ada Quill", 20_000, 500]])
+    [run] = api.get("/runs")["items"]
+
+    assert run["failures"] == [{"document": "gazette-1", "cause": "It crashed."}]
+    assert run["capped"] == [{"query_name": "Ada Quill", "documents": 20_000, "documents_read": 500}]
+
+
 @pytest.mark.parametrize(
     ("path", "body", "status", "detail"),
     [

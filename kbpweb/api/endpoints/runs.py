@@ -23,6 +23,17 @@ class RunIn(Body):
     learns: bool = Field(False, description="Learn patterns from the collection's known facts first.")
 
 
+class Failure(Schema):
+    document: str = Field(description="Its `external_id`.")
+    cause: str
+
+
+class Cap(Schema):
+    query_name: str
+    documents: int = Field(description="How many name it.")
+    documents_read: int
+
+
 class RunOut(Schema):
     id: int
     state: str = one_of(Run.State.values)
@@ -33,10 +44,18 @@ class RunOut(Schema):
     documents_retrieved: int
     documents_to_read: int
     documents_read: int
-    failures: list[tuple[str, str]] = Field(description="Each document that could not be read, with the cause.")
-    capped: list[tuple[str, int]] = Field(description="Each query that more documents name than were read.")
+    failures: list[Failure] = Field(description="Documents that could not be read.")
+    capped: list[Cap] = Field(description="Queries that more documents name than were read.")
     created_at: datetime
     finished_at: datetime | None
+
+    @staticmethod
+    def resolve_failures(run: Run) -> list[dict[str, Any]]:
+        return [{"document": document, "cause": cause} for document, cause in run.failures]
+
+    @staticmethod
+    def resolve_capped(run: Run) -> list[dict[str, Any]]:
+        return [{"query_name": name, "documents": total, "documents_read": read} for name, total, read in run.capped]
 
 
 class ResponseIn(Body):
