@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -5,8 +7,10 @@ from hypothesis import strategies as st
 from extraction.records import Document
 from extraction.retrieval import MemoryIndex
 from extraction.text import terms
-from kbpweb.corpus.documents import store_documents, withdraw_document
+from kbpweb.corpus import index as index_module
+from kbpweb.corpus.documents import restore_document, store_documents, withdraw_document
 from kbpweb.corpus.index import PostgresIndex
+from kbpweb.corpus.models import Collection
 from tests.factories import make_collection, make_document
 
 pytestmark = pytest.mark.django_db
@@ -78,3 +82,48 @@ def test_other_collections_old_versions_and_withdrawn_documents_are_not_found():
     index = PostgresIndex(collection)
 
     assert (find(index, "Ada Quill"), find(index, "Bo Marsh"), index.size()) == ([], ["edited"], 1)
+
+
+def test_the_size_follows_every_change_to_the_corpus():
+    collection = make_collection()
+    first = make_document(collection, "One.", "a")
+    make_document(collection, "Two.", "b")
+    second = make_document(collection, "One, edited.", "a")
+    sizes = [PostgresIndex(collection).size()]
+    changes = withdraw_document, withdraw_document, withdraw_document, restore_document, restore_document
+    for change, document in zip(changes, (first, second, second, first, second), strict=True):
+        change(document)
+        sizes.append(PostgresIndex(collection).size())
+
+    assert sizes == [2, 2, 1, 1, 2, 2]
+
+
+class TestCommonPhrases:
+    """Of 4,000 documents, all hold "the", half "the mayor", a third "Ada Quill" and 40 "Bo Marsh"."""
+
+    @pytest.fixture
+    def index(self, monkeypatch):
+        monkeypatch.setattr(index_module, "EXACT_UP_TO", 800)
+        parts = {1: "Over the road.", 2: "Ask the mayor.", 3: "Ada Quill spoke.", 100: "Bo Marsh spoke."}
+        return index_of(*(" ".join(part for n, part in parts.items() if number % n == 0) for number in range(4_000)))
+
+    def test_large_counts_are_estimated_while_small_ones_and_all_finding_stay_exact(self, index):
+        the, mayor, ada, bo = (((terms(name),),) for name in ("the", "the mayor", "Ada Quill", "Bo Marsh"))
+
+        large = index.count([the, mayor, ada, ada + mayor])
+
+        assert large == pytest.approx([4_000, 2_000, 1_334, 667], rel=0.15) and large[1:] != [2_000, 1_334, 667]
+        assert index.count([bo, bo + mayor, ada + bo, the + bo + ada]) == [40, 40, 14, 14]
+        assert [len(found) for found in index.find([ada, ada + mayor, bo + ada])] == [1_334, 667, 14]
+
+    def test_a_count_depends_on_nothing_asked_before_and_a_pair_never_exceeds_its_parts(self, index, monkeypatch):
+        monkeypatch.setattr(index_module, "_MOST_CANDIDATES", 1_000)
+        groups = [(terms(name),) for name in ("the", "the mayor", "mayor the", "Ada Quill", "Bo Marsh", "spoke")]
+        pairs = list(combinations(groups, 2))
+        index.find(pairs)
+
+        alone = dict(zip(groups, index.count([(group,) for group in groups]), strict=True))
+
+        for pair, count in zip(pairs, index.count(pairs), strict=True):
+            assert [count] == PostgresIndex(Collection.objects.get()).count([pair])
+            assert count <= min(alone[group] for group in pair)

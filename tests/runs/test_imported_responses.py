@@ -34,6 +34,15 @@ def test_an_imported_response_is_placed_featurised_and_votes_with_our_own(collec
     assert set(response.fill.pipelines) > {"my-llm"}
 
 
+def test_a_response_far_into_a_long_document_gets_the_features_of_its_sentence(collection, run):
+    document = make_document(collection, "It rained.\n\n" + " " * 250_000 + "Ada Quill was born in Oslo.", "long")
+    take(collection, {}, {"document_id": "long"})
+    run(system="imported")
+
+    near, far = Response.objects.order_by("document")
+    assert far.value_span.cut(document.text) == "Oslo" and far.features.keys() == near.features.keys()
+
+
 def test_a_value_that_is_not_in_its_document_is_flagged_even_where_no_query_is_named(collection, run):
     report = take(collection, {"value": "Lima", "document_id": "weather"})
     run()

@@ -10,7 +10,7 @@ from kbpweb.queries.editing import set_aliases
 from kbpweb.review.judging import judge
 from kbpweb.runs import fills as fills_module
 from kbpweb.runs import jobs, planning, retrieving
-from kbpweb.runs.models import Fill, Response, Run
+from kbpweb.runs.models import Fill, Reading, Response, Run
 from kbpweb.runs.namesakes import set_namesake
 from kbpweb.runs.starting import cancel_run, retry_run, start_run
 from tests.factories import make_collection, make_document, make_member, make_query, make_user
@@ -139,6 +139,19 @@ def test_a_name_in_too_many_documents_is_read_in_those_that_use_it_most(client, 
     assert done.capped == [["Ada Quill", 3, 1]] and "too many documents" in client.get(done.get_absolute_url()).text
 
 
+def test_the_cap_on_text_counts_only_passages_and_keeps_the_querys_own_document(collection, run, monkeypatch):
+    monkeypatch.setattr(retrieving, "MAX_BYTES_A_QUERY", 110_000)
+    make_document(collection, "Ada Quill spoke. Ada Quill died in Bergen.\n\n" + " " * 300_000, "long")
+    make_document(collection, "Ada Quill died in Paris." + " " * 20_000, "newer")
+    make_document(collection, "Ada Quill died in Rome." + " " * 20_000, "newest")
+    collection.queries.filter(external_id="ada").update(source_id="birth")
+
+    done = run()
+
+    read = Reading.objects.filter(query__external_id="ada").values_list("document__external_id", flat=True)
+    assert (done.capped, set(read)) == ([["Ada Quill", 4, 3]], {"birth", "long", "newest"})
+
+
 def test_a_document_that_keeps_failing_fails_alone_and_is_named(client, collection, run, monkeypatch):
     def extract(self, document, *rest):
         if document.id == "mill":
@@ -167,7 +180,7 @@ def test_a_run_that_fails_says_why_and_blocks_no_other(collection, run, monkeypa
     assert run().state == "done" and birthplace(collection).status == "chosen"
 
 
-def test_a_cancelled_run_changes_no_fill_and_its_retry_carries_on(collection, run_jobs):
+def test_a_cancelled_run_stops_and_its_retry_carries_on(collection, run_jobs):
     started = start_run(collection)
     run_next_job()
     run_next_job()
@@ -229,11 +242,11 @@ def test_the_admins_action_runs_only_the_selected_queries(admin_client, collecti
 
 
 def test_a_name_on_the_last_page_of_five_megabytes_is_found(collection, run):
-    # Long words, because the time goes by their number.
-    paragraph = " ".join(["lorem" * 39] * 20) + ".\n\n"
-    document = make_document(collection, paragraph * 1_280 + "Ada Quill died in Bergen.")
+    paragraph = "It rained all week, and the river rose over the road. " * 10 + "\n\n"
+    document = make_document(collection, paragraph * 9_230 + "Ada Quill died in Bergen.")
 
     run()
 
     response = collection.fills.get(slot="per:city_of_death").best_response
     assert response.value_start > 5_000_000 and response.value_span.cut(document.text) == "Bergen"
+    assert response.evidence == "Ada Quill died in Bergen." and document.parses.count() == 1
