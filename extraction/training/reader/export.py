@@ -43,6 +43,7 @@ def _write(
     module: nn.Module, inputs: dict[str, tuple[Tensor, list[int]]], outputs: dict[str, list[int]], path: Path
 ) -> None:
     """Trace with each input's example and its variable axes, then quantise."""
+    axes = {name: numbers for name, (_, numbers) in inputs.items()} | outputs
     with TemporaryDirectory() as scratch:
         exact = Path(scratch) / path.name
         torch.onnx.export(
@@ -51,7 +52,7 @@ def _write(
             exact,
             input_names=list(inputs),
             output_names=list(outputs),
-            dynamic_axes={name: axes for name, (_, axes) in inputs.items()} | outputs,
+            dynamic_axes={name: {axis: f"{name}_{axis}" for axis in numbers} for name, numbers in axes.items()},
             opset_version=20,
             dynamo=False,
         )

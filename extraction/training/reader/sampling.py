@@ -31,7 +31,7 @@ class Example:
 
 def batches(texts: list[Text], splitter: Splitter, random: Random) -> list[list[Example]]:
     surnames = sorted({name for text in texts for name in _surnames(text)})
-    examples = []
+    examples: list[Example] = []
     for text in texts:
         for _ in range(int(_REPEATS.get(text.id[:4], 1) + random.random())):
             swaps = {name: random.choice(surnames) for name in _surnames(text)} if random.random() < _SWAPPED else {}
