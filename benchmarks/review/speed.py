@@ -58,6 +58,8 @@ def measure(fills: int) -> dict[str, float]:
             if not reviewer.list_fills(search):
                 raise RuntimeError(f"The list is empty: {name}")
             lists.append(_report(f"list, {name}", _times([partial(reviewer.list_fills, search)] * (WARM_UP + SAMPLES))))
+        # No index holds values, so this one reads every fill.
+        absent = _report("search for an absent value", _times([partial(reviewer.list_fills, "value=zebra")] * 22, 2))
         verdicts: list[float] = []
         while len(verdicts) < 2 * SAMPLES:
             verdicts += _times([partial(reviewer.judge, pk, "correct") for pk in reviewer.list_fills()], warm_up=0)
@@ -77,6 +79,7 @@ def measure(fills: int) -> dict[str, float]:
         "key_to_next_p50_ms": key[0],
         "key_to_next_p95_ms": key[1],
         "page_kb": kilobytes,
+        "value_search_p95_ms": absent[1],
         "load": round(os.getloadavg()[0], 2),
     }
 
