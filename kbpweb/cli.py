@@ -15,7 +15,7 @@ from django.db import OperationalError
 
 from extraction.errors import InputError
 from kbpweb import commands, services
-from kbpweb.local.errors import ServiceError
+from kbpweb.local.errors import DISK_FULL, ServiceError, is_disk_full
 from kbpweb.local.folders import Home
 from kbpweb.local.supervisor import Supervisor
 
@@ -48,11 +48,13 @@ def _command_line() -> Iterator[None]:
     except (InputError, ServiceError) as error:
         sys.exit(f"Error: {error}")
     except OperationalError as error:
-        sys.exit(f"Error: the database failed: {str(error).splitlines()[0]}")
+        sys.exit(f"Error: the database failed: {DISK_FULL if is_disk_full(error) else str(error).splitlines()[0]}")
     except OSError as error:
-        if error.filename is None:
-            raise
-        sys.exit(f"Error: {error.filename}: {error.strerror}")
+        if error.filename is not None:
+            sys.exit(f"Error: {error.filename}: {error.strerror}")
+        if is_disk_full(error):
+            sys.exit(f"Error: {DISK_FULL}")
+        raise
 
 
 def main() -> None:

@@ -12,6 +12,14 @@ from kbpweb.local import packages, postgresql, valkey
 from kbpweb.local.folders import Home
 
 MAX_DEFAULT_WORKERS = 8
+# Each end gives up on a machine that has been silent for half a minute. By default that takes over two hours, for
+# which a worker that lost its power would keep its jobs locked.
+_KEEPALIVES = {"keepalives_idle": 15, "keepalives_interval": 5, "keepalives_count": 3}
+_CONNECTION = {
+    "connect_timeout": 10,
+    **_KEEPALIVES,
+    "options": " ".join(f"-c tcp_{name}={value}" for name, value in _KEEPALIVES.items()),
+}
 
 
 def database_url(home: Home) -> str:
@@ -26,7 +34,7 @@ def database(home: Home) -> dict[str, Any]:
         raise malformed from None
     if parsed.get("ENGINE") != "django.db.backends.postgresql" or not parsed.get("NAME"):
         raise malformed
-    return {**parsed, "OPTIONS": {"connect_timeout": 10, **(parsed.get("OPTIONS") or {})}}
+    return {**parsed, "OPTIONS": {**_CONNECTION, **(parsed.get("OPTIONS") or {})}}
 
 
 def broker_url(home: Home) -> str:

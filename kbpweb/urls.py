@@ -4,6 +4,7 @@ from django.urls import include, path
 from kbpweb.api import api
 from kbpweb.health import health
 
+handler500 = "kbpweb.outages.server_error"
 urlpatterns = [
     path("", include("kbpweb.accounts.urls")),
     path("", include("kbpweb.corpus.urls")),

@@ -3,7 +3,7 @@
 import logging
 from contextlib import nullcontext
 
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from extraction.errors import InputError
@@ -11,6 +11,7 @@ from kbpweb.jobs.broker import messages_waiting, send
 from kbpweb.jobs.locks import JOBS, advisory_lock
 from kbpweb.jobs.models import Job
 from kbpweb.jobs.queue import Handler, handlers
+from kbpweb.local.errors import DISK_FULL, is_disk_full
 
 MAX_ATTEMPTS = 3
 CRASHED = "The worker was killed, or ran out of memory, while it worked on this."
@@ -44,6 +45,9 @@ def run_job(job_id: int) -> None:
                 logger.exception("Job %s failed on attempt %d", job, job.attempts)
                 if connection.connection is not locking_connection:
                     return  # The lock went with the connection. `resend_unfinished` brings the job back.
+                if is_disk_full(error):
+                    job.error = DISK_FULL
+                    break
                 job.error = f"{type(error).__name__}: {error}"
         _fail(job, handler)
 
@@ -55,6 +59,8 @@ def _fail(job: Job, handler: Handler) -> None:
             try:
                 with transaction.atomic():
                     handler.on_failure(job, **job.arguments)
+            except OperationalError:
+                raise  # The job stays unfinished and comes back. Otherwise its run would seem to go on for ever.
             except Exception:
                 logger.exception("The failure of job %s could not be recorded by its app", job)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any, Self
 
-from kbpweb.local.errors import ServiceError
+from kbpweb.local.errors import DISK_FULL, ServiceError
 from kbpweb.local.folders import Home
 from kbpweb.local.guard import SECONDS_TO_STOP
 from kbpweb.local.locks import is_free, lock, try_lock
@@ -20,6 +21,7 @@ from kbpweb.local.locks import is_free, lock, try_lock
 MAX_STARTS_IN_A_ROW = 4
 SECONDS_TO_PROVE_SOUND = 30
 MAX_LOG_BYTES = 10_000_000
+FEWEST_FREE_BYTES = 32 * 2**20  # PostgreSQL writes its journal in files of half that.
 
 
 @dataclass(frozen=True)
@@ -53,22 +55,28 @@ class Share:
             if self._starts and time.monotonic() - self._starts[-1] > SECONDS_TO_PROVE_SOUND:
                 self._starts.clear()
             if len(self._starts) >= MAX_STARTS_IN_A_ROW:
-                last_line = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
-                raise ServiceError(f"{self._service.name} keeps stopping. {self._log} ends: {last_line}")
+                raise ServiceError(f"{self._service.name} keeps stopping. {self._cause()}")
             time.sleep(0.3 * len(self._starts))  # What a killed server left behind takes a moment to go.
             self._starts.append(time.monotonic())
             self._service.prepare()
             self._start_guard(running)
 
+    def _cause(self) -> str:
+        if shutil.disk_usage(self._home.path).free < FEWEST_FREE_BYTES:  # The log could not say so.
+            return f"{self._home.path}: {DISK_FULL}"
+        last_line = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
+        return f"{self._log} ends: {last_line}"
+
     def _start_guard(self, running: IO[str]) -> None:
         service = self._service
         options = {"args": service.command, "cwd": str(self._home.path), **service.options}
-        orders = {"users": str(self._users), "running": running.fileno(), "stop_signal": service.stop_signal}
+        locks = {"users": str(self._users), "running": running.fileno(), "needs": self._needs}
+        orders = {**locks, "stop_signal": service.stop_signal, "options": options}
         if self._log.exists() and self._log.stat().st_size > MAX_LOG_BYTES:
             self._log.replace(self._log.with_suffix(".old"))
         with self._log.open("a") as log:
             self._guard = subprocess.Popen(
-                [sys.executable, "-P", "-m", "kbpweb.local.guard", json.dumps({**orders, "options": options})],
+                [sys.executable, "-P", "-m", "kbpweb.local.guard", json.dumps(orders)],
                 env={**os.environ, "KBP_HOME": str(self._home.path), **service.environment},
                 stdin=subprocess.DEVNULL,
                 stdout=log,

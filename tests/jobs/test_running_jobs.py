@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 
 from extraction.errors import InputError
 from kbpweb.accounts.models import User
@@ -40,6 +40,17 @@ def look_from_outside(job):
     assert seen == [("running", 1, 3, 10)]
 
 
+def note_failure_at_the_second_try(job):
+    if job.attempts == 1:
+        raise OperationalError("deadlock detected")
+    note_failure(job)
+
+
+@handler("test.fail_in_an_outage", on_failure=note_failure_at_the_second_try)
+def fail_in_an_outage(job):
+    raise InputError("notes.txt", "is empty")
+
+
 def outcome(job):
     run_job(job.pk)
     job.refresh_from_db()
@@ -74,6 +85,14 @@ def test_a_job_that_killed_three_workers_is_not_started_again():
     job = Job.objects.create(kind="test.add_user", arguments={"name": "ada"}, state="running", attempts=3)
 
     assert outcome(job) == ("failed", CRASHED, ["failed after 3"])
+
+
+def test_a_job_stays_unfinished_until_its_failure_can_be_recorded():
+    job = enqueue("test.fail_in_an_outage")
+    with pytest.raises(OperationalError):
+        run_job(job.pk)
+
+    assert outcome(job) == ("failed", "notes.txt: is empty", ["failed after 2"])
 
 
 def test_an_unknown_kind_fails_with_its_name():

@@ -1,6 +1,8 @@
 import os
+import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import psycopg
 import pytest
@@ -10,6 +12,7 @@ from kbpweb.local import postgresql, valkey
 from kbpweb.local.errors import ServiceError
 from kbpweb.local.folders import Home
 from kbpweb.local.supervisor import Supervisor
+from tests.processes import eventually
 
 
 def ask(home, question):
@@ -59,3 +62,19 @@ def test_a_file_cannot_be_the_data_folder(tmp_path):
 
     with pytest.raises(ServiceError, match=r"notes\.txt: cannot be used as the data folder: Not a directory"):
         Home(tmp_path / "notes.txt").folder("run")
+
+
+def test_postgresql_comes_back_when_it_is_killed_during_a_long_statement(tmp_path):
+    def answer(question):
+        with suppress(psycopg.OperationalError):
+            return ask(home, question)
+
+    home, endless = Home(tmp_path), "DO 'BEGIN LOOP END LOOP; END'"
+    with ThreadPoolExecutor(1) as pool, Supervisor(home) as supervisor:
+        supervisor.use(postgresql.service(home))
+        pool.submit(answer, endless)
+        eventually(lambda: answer("SELECT 1 FROM pg_stat_activity WHERE query LIKE 'DO%'"))
+        started = answer("SELECT pg_postmaster_start_time()")
+        os.kill(int((tmp_path / "postgresql" / "postmaster.pid").read_text().split()[0]), signal.SIGKILL)
+
+        assert eventually(lambda: answer("SELECT pg_postmaster_start_time()") not in (None, started))
