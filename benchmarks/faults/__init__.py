@@ -1,0 +1,1 @@
+"""Kills the processes of a working installation, and checks that nothing is lost."""
