@@ -46,7 +46,7 @@ class Page(Schema, Generic[Item]):
     next: str | None = Field(description="Send this as `cursor` to get the next page. Null on the last one.")
 
     @classmethod
-    def model_parametrized_name(cls, params: tuple[type[Any], ...]) -> str:
+    def model_parametrized_name(cls, params: tuple[Any, ...]) -> str:
         return f"PageOf{params[0].__name__}"
 
 
