@@ -126,7 +126,7 @@ class Reading(models.Model):
     IMPORTED = ""  # In place of a system's name, for the responses of other people's extractors.
 
     query = models.ForeignKey(Query, models.CASCADE, related_name="readings", db_index=False)
-    document = models.ForeignKey(Document, models.CASCADE, related_name="+", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
     system = models.CharField(max_length=100)
     signature = models.CharField(max_length=64)  # Of all else that decides the responses.
     responses = JSONTextField(default=list)
@@ -233,7 +233,8 @@ class Response(models.Model):
     """One pipeline's proposal of a fill, with its evidence. Offsets count code points, end exclusive."""
 
     fill = models.ForeignKey(Fill, models.CASCADE, related_name="responses")
-    document = models.ForeignKey(Document, models.CASCADE, related_name="+", db_index=False)
+    # An index would slow rescoring, and a constraint without one would scan the table for each deleted document.
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
     value = models.TextField()
     value_start = models.PositiveIntegerField()
     value_end = models.PositiveIntegerField()
