@@ -8,10 +8,11 @@ import onnxruntime
 from scipy.special import softmax
 
 from extraction.reader.candidates import pair_inputs
+from extraction.reader.labels import SAME_ENTITY
 from extraction.reader.tokens import Pieces, Splitter
 
 ENCODER_FILE, PAIRS_FILE, TOKENIZER_FILE = "encoder.onnx", "pairs.onnx", "tokenizer.json"
-_PAIRS_AT_ONCE = 4096  # A list of names has a great many pairs.
+_MENTIONS_AT_ONCE = 64  # On each side of a pair. Memory grows with the square, and a list of names has hundreds.
 
 
 class Encoded(NamedTuple):
@@ -36,11 +37,14 @@ class Model:
     def score(self, window: Encoded, bounds: np.ndarray, pairs: np.ndarray) -> np.ndarray:
         """Return the logits of each pair of mentions."""
         bounds, pairs, features = pair_inputs(window.pieces, bounds, pairs)
-        shared = {"views": window.views, "attention": window.attention, "bounds": bounds}
-        parts = [slice(start, start + _PAIRS_AT_ONCE) for start in range(0, len(pairs), _PAIRS_AT_ONCE)]
-        return np.concatenate(
-            [self._pairs.run(None, shared | {"pairs": pairs[part], "features": features[part]})[0] for part in parts]
-        )
+        blocks = (pairs // _MENTIONS_AT_ONCE) @ [len(bounds), 1]
+        logits = np.empty((len(pairs), SAME_ENTITY + 1), np.float32)
+        for block in np.unique(blocks):
+            rows = blocks == block
+            used, local = np.unique(pairs[rows], return_inverse=True)
+            inputs = {"bounds": bounds[used], "pairs": local.reshape(-1, 2), "features": features[rows]}
+            (logits[rows],) = self._pairs.run(None, inputs | {"views": window.views, "attention": window.attention})
+        return logits
 
 
 def _load(path: Path) -> onnxruntime.InferenceSession:

@@ -18,7 +18,8 @@ from extraction.reader.labels import KINDS, RELATIONS, SAME_ENTITY, Head, column
 from extraction.reader.model import Encoded, Model
 from extraction.reader.reading import Link, Mention, Relation
 from extraction.records import Span
-from extraction.slots import NAME_KINDS
+from extraction.slots import NAME_KINDS, Kind
+from extraction.words import words
 
 FLOOR = 0.02  # Less probable links and relations are left out.
 _ENTITY_COLUMNS = [KINDS.index(kind) for kind in sorted(NAME_KINDS)]
@@ -41,6 +42,8 @@ class Window:
         self.encoded = encoded
         self.bounds = np.array([bounds for _, bounds in located], np.int64).reshape(-1, 2)
         kinds = softmax(encoded.kinds[self.bounds].sum(1), axis=1)
+        # The training sets have so few of these that the network takes many for titles.
+        kinds[[_means_organisation(span.cut(text)) for span, _ in located]] = [kind == Kind.ORG for kind in KINDS]
         marked = 1 - encoded.tags[..., OUTSIDE]
         self.mentions = []
         for (span, (first, last)), best, odds in zip(located, kinds.argmax(1), kinds.max(1).tolist(), strict=True):
@@ -92,6 +95,10 @@ def trimmed(text: str, span: Span) -> Span | None:
     """Drop the loose ends that a tagger leaves where it is unsure whether a mention goes on: "Queen consort of"."""
     match = _CORE.search(text, span.start, span.end)
     return Span(*match.span(1)) if match and match[1] not in _JOINERS else None
+
+
+def _means_organisation(phrase: str) -> bool:
+    return phrase[:4] in ("The ", "the ") and phrase[4:] in words("organisation_noun")
 
 
 def _mean_of_words(values: np.ndarray, begins_word: np.ndarray, first: int, last: int) -> float:
