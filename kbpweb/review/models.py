@@ -68,7 +68,7 @@ class Judgment(models.Model):
     probability = models.FloatField(null=True)  # Of being drawn, in an audit.
 
     # Evidence is named by its place, because responses do not outlive a run.
-    document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+", db_index=False)
+    document = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
     evidence_start = models.PositiveIntegerField(null=True)
     evidence_end = models.PositiveIntegerField(null=True)
 

@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("corpus", "0001_initial"),
+        ("jobs", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -104,6 +105,29 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="reference_facts",
                         to="corpus.collection",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Suggestions",
+            fields=[
+                (
+                    "collection",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="corpus.collection",
+                    ),
+                ),
+                ("sampled", models.PositiveIntegerField(default=0)),
+                ("names", models.JSONField(default=list)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="jobs.job"
                     ),
                 ),
             ],

@@ -3,6 +3,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import kbpweb.runs.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -28,6 +30,26 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("signature", models.CharField(max_length=64)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Learned",
+            fields=[
+                (
+                    "collection",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="corpus.collection",
+                    ),
+                ),
+                ("data", models.JSONField()),
+                ("signature", models.CharField(max_length=64)),
+                ("fact_count", models.PositiveIntegerField()),
+                ("document_count", models.PositiveIntegerField()),
+                ("updated_at", models.DateTimeField(auto_now=True)),
             ],
         ),
         migrations.CreateModel(
@@ -99,6 +121,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ImportedResponse",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("pipeline", models.CharField(max_length=100)),
+                ("digest", models.CharField(max_length=64)),
+                ("response", models.JSONField()),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpus.document"
+                    ),
+                ),
+                (
+                    "query",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="imported_responses",
+                        to="queries.query",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Response",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -113,11 +158,12 @@ class Migration(migrations.Migration):
                 ("pipeline", models.CharField(max_length=100)),
                 ("imported", models.BooleanField(default=False)),
                 ("score", models.FloatField(default=1)),
-                ("features", models.JSONField(default=dict)),
+                ("features", kbpweb.runs.models.JSONTextField(default=dict)),
                 ("confidence", models.FloatField(default=0)),
                 (
                     "document",
                     models.ForeignKey(
+                        db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
@@ -160,6 +206,7 @@ class Migration(migrations.Migration):
                     "state",
                     models.CharField(
                         choices=[
+                            ("learning", "Learning from known facts"),
                             ("retrieving", "Finding documents"),
                             ("reading", "Reading documents"),
                             ("scoring", "Scoring and voting"),
@@ -214,12 +261,30 @@ class Migration(migrations.Migration):
             name="Batch",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("read-batch", "Read"), ("combine-batch", "Combine")],
+                        default="read-batch",
+                        max_length=20,
+                    ),
+                ),
                 ("work", models.JSONField()),
-                ("is_queued", models.BooleanField(default=False)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("queued", "Queued"), ("started", "Started")],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
                 (
                     "run",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="runs.run"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="batches",
+                        to="runs.run",
                     ),
                 ),
             ],
@@ -258,14 +323,11 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("system", models.CharField(max_length=100)),
                 ("signature", models.CharField(max_length=64)),
-                ("responses", models.JSONField(default=list)),
+                ("responses", kbpweb.runs.models.JSONTextField(default=list)),
                 (
                     "document",
                     models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="corpus.document",
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpus.document"
                     ),
                 ),
                 (
@@ -284,6 +346,28 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="Pending",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("query_id", models.BigIntegerField()),
+                ("size", models.PositiveBigIntegerField()),
+                ("to_read", models.PositiveIntegerField()),
+                ("read", models.PositiveIntegerField(default=0)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pending",
+                        to="runs.run",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("run", "query_id"), name="each_query_pending_once")],
+            },
+        ),
         migrations.AddIndex(
             model_name="fill",
             index=models.Index(fields=["collection", "-confidence", "-id"], name="fills_ranked"),
@@ -299,5 +383,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="fill",
             constraint=models.UniqueConstraint(fields=("query", "slot", "key"), name="one_fill_a_value"),
+        ),
+        migrations.AddIndex(
+            model_name="batch",
+            index=models.Index(fields=["run", "state", "id"], name="batches_in_turn"),
         ),
     ]
