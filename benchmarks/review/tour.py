@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import time
 import uuid
 from collections import Counter
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from kbpweb.corpus.collections import create_collection
 from kbpweb.corpus.models import Role
 from kbpweb.demo.loading import demo_run
 from kbpweb.learning.retraining import retrain
+from kbpweb.learning.scheduling import start_evaluation
 from kbpweb.review.bulk import judge_in_bulk
 from kbpweb.review.judging import judge
 from kbpweb.review.queues import open_fills
@@ -26,14 +28,17 @@ _AXE = "axe.run({resultTypes: ['violations']}).then(r => r.violations.map(v => [
 
 
 def prepare(host: str) -> Reviewer:
-    """Give the pages something to show: verdicts, an audit, a dispute, a batch and a retrained model."""
+    """Give the pages something to show: verdicts, an audit, a dispute, a batch, a model and an evaluation."""
     collection = wait_for(demo_run()).collection
     admin, other = Reviewer(host, collection, "ana", Role.ADMIN), Reviewer(host, collection, "ben")
-    for fill in collection.fills.filter(pk__in=admin.list_fills("queue=audit")[:40]):
+    for fill in collection.fills.filter(pk__in=admin.list_fills("queue=audit")):
         judge(fill, admin.user, "correct" if fill.confidence > 0.4 else "wrong", "audit")
     judge(collection.fills.filter(verdict="correct")[0], other.user, "wrong", "second", blind=True)
     judge_in_bulk(collection, {open_fills(collection)[0].pk: ""}, admin.user, "correct", uuid.uuid4())
     retrain(collection)
+    start_evaluation(collection)
+    while collection.evaluations.filter(job__finished_at=None).exists():
+        time.sleep(0.5)
     create_collection("Empty", admin.user)
     return admin
 
@@ -57,7 +62,7 @@ def inspect_pages(reviewer: Reviewer, axe: str, screenshots: Path | None) -> dic
                     found[impact] += 1
                     print(kind, look, impact, rule, html[:120], flush=True)
                 if screenshots:
-                    page.screenshot(path=screenshots / f"{look}{re.sub(r'[^a-z0-9]+', '-', kind)}.png")
+                    page.screenshot(path=screenshots / f"{look}{re.sub(r'[^a-z0-9]+', '-', kind)}.png", full_page=True)
     return dict(found)
 
 
