@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.db import connection
 
 from extraction.records import Document, Query
 from extraction.slots import Kind
@@ -86,6 +87,12 @@ def spacy_seconds(texts: Sequence[str]) -> float:
     """The time that this one process takes to parse the texts, with the whole pipeline loaded and warm."""
     nlp = _spacy()
     return timed(lambda: sum(1 for _ in nlp.pipe(texts)))
+
+
+def processor_seconds() -> float:
+    """What this process and its PostgreSQL backend have used so far."""
+    counters = Path(f"/proc/{connection.connection.info.backend_pid}/stat").read_text().split()
+    return time.process_time() + sum(map(int, counters[13:15])) / os.sysconf("SC_CLK_TCK")
 
 
 def peak_megabytes(pid: int) -> int:

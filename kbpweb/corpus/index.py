@@ -6,8 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from django.db import connection, transaction
-from django.db.models import BooleanField, QuerySet
-from django.db.models.expressions import RawSQL
 
 from extraction import records
 from extraction.retrieval import AnyOf, Search
@@ -36,6 +34,7 @@ _HOLDING_AMONG = f"""
     SELECT ARRAY(SELECT DISTINCT document_id FROM chosen WHERE terms @@ search ORDER BY document_id)
     FROM unnest(%s::tsquery[]) WITH ORDINALITY AS searches (search, position) ORDER BY position
 """
+_SOME = f"SELECT document_id FROM {_ROWS} WHERE terms @@ %s::tsquery LIMIT %s"
 _RANKED = f"""
     SELECT best.* FROM unnest(%s::tsquery[], %s::tsquery[], %s::bigint[])
         WITH ORDINALITY AS searches (search, phrases, foremost, position),
@@ -140,9 +139,9 @@ class PostgresIndex:
                 yield group, _Found(np.array(keys or (), np.int64), samples[group]), candidates
 
 
-def rows_holding(collection: Collection, phrase: Phrase) -> QuerySet[IndexRow]:
-    search = within(collection.pk, tsquery((phrase,)))
-    return IndexRow.objects.filter(RawSQL("terms @@ %s::tsquery", [search], BooleanField()))
+def some_holding(collection: Collection, phrase: Phrase, limit: int) -> list[int]:
+    """Return the document of each of up to this many passages, whichever are found first."""
+    return [key for (key,) in _search(_SOME, within(collection.pk, tsquery((phrase,))), limit)]
 
 
 def index_documents(collection: Collection, documents: Iterable[tuple[int, records.Document]]) -> None:

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from django.db import transaction
+from django.utils import timezone
 
 from extraction import records
 from extraction.errors import InputError
 from extraction.formats.queries import default_query_id
 from extraction.slots import Kind
-from kbpweb.corpus.bulk import Lock, lock
+from kbpweb.corpus.bulk import Lock, copy_rows, lock
 from kbpweb.corpus.documents import Stored
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.models import Query
@@ -33,7 +35,9 @@ class Plan:
 def add_queries(collection: Collection, queries: Sequence[records.Query], source: str = "Queries") -> Stored:
     lock(Lock.QUERIES, collection.pk)
     plan = plan_queries(collection, queries, source)
-    Query.objects.bulk_create(plan.added, batch_size=2_000)
+    given, details = (collection.pk, timezone.now()), attrgetter("name", "type", *_DETAILS)
+    columns = f"collection_id, created_at, name, type, {', '.join(_DETAILS)}"
+    copy_rows(Query, columns, ((*given, *details(query)) for query in plan.added))
     Query.objects.bulk_update(sorted(plan.updated, key=lambda query: query.pk), _DETAILS, batch_size=200)
     return plan.counts()
 

@@ -6,10 +6,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+import orjson
+
 from extraction import records
 from extraction.formats.offsets import from_raw
 from extraction.pieces import pieces_of, pieces_to_read
 from extraction.systems import SYSTEMS
+from kbpweb.corpus.bulk import copy_rows
 from kbpweb.corpus.models import Document
 from kbpweb.corpus.parses import parser, parses_of
 from kbpweb.queries.models import Query
@@ -111,13 +114,12 @@ class Reader:
 
 
 def store_readings(readings: list[Reading]) -> None:
-    Reading.objects.bulk_create(
-        readings,
-        batch_size=500,
-        update_conflicts=True,
-        unique_fields=["query", "system", "document"],
-        update_fields=["signature", "responses"],
-    )
+    earlier = Reading.objects.filter(document__in={reading.document_id for reading in readings})
+    replaced = {(reading.query_id, reading.document_id, reading.system) for reading in readings}
+    keys = [row[0] for row in earlier.values_list("pk", "query", "document", "system") if row[1:] in replaced]
+    Reading.objects.filter(pk__in=keys).delete()
+    rows = ((r.query_id, r.document_id, r.system, r.signature, orjson.dumps(r.responses).decode()) for r in readings)
+    copy_rows(Reading, "query_id, document_id, system, signature, responses", rows)
 
 
 @lru_cache(maxsize=4)

@@ -10,7 +10,8 @@ _SPANS = ("value_span", "entity_span", "evidence_span")
 def to_stored(response: Response, text: str) -> dict[str, Any]:
     """The result also holds the words of the evidence, cut from the document's `text`."""
     spans = {name: list(getattr(response, name)) for name in _SPANS}
-    features = {name: float(value) for name, value in response.features.items()}
+    # In one order, so that every process adds up the same confidence to the last bit.
+    features = {name: float(value) for name, value in sorted(response.features.items())}
     evidence = response.evidence_span.cut(text)
     stored = vars(response) | spans | {"score": float(response.score), "features": features, "evidence": evidence}
     del stored["query_id"]  # The row says whose it is, and a typed query can be given an id later.

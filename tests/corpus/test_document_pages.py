@@ -87,6 +87,16 @@ def test_an_upload_without_files_says_so(client, collection):
     assert page.status_code == 400 and "This field is required" in page.text
 
 
+def test_a_search_for_a_very_common_phrase_stops_early_and_says_so(client, collection, monkeypatch):
+    monkeypatch.setattr("kbpweb.corpus.views.documents._MOST_PASSAGES", 2)
+    for text in "Of the sea.", "Of the sky.", "Of the land.":
+        make_document(collection, text)
+
+    common, rare = (client.get(reverse("corpus:documents", args=[collection.pk]), {"q": q}) for q in ("of the", "sea"))
+
+    assert len(common.context["documents"]) == 2 and "only some" in common.text and "only some" not in rare.text
+
+
 def test_documents_are_searched_by_phrase_title_and_id(client, collection):
     make_document(collection, "Zoë Quill is a chemist.", "first")
     make_document(collection, "Quill met Zoë.", "second", title="A meeting")

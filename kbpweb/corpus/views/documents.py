@@ -12,9 +12,11 @@ from kbpweb.corpus.access import collection_view, require
 from kbpweb.corpus.documents import restore_document, withdraw_document
 from kbpweb.corpus.forms import UploadForm
 from kbpweb.corpus.importing import start_import
-from kbpweb.corpus.index import rows_holding
+from kbpweb.corpus.index import some_holding
 from kbpweb.corpus.models import Collection, Role
 from kbpweb.corpus.views.pages import form_status, page_of, search_of
+
+_MOST_PASSAGES = 5_000
 
 
 @collection_view()
@@ -26,8 +28,9 @@ def documents(request: HttpRequest, collection: Collection) -> HttpResponse:
         if form.is_valid():
             return redirect(start_import(collection, form.cleaned_data["files"], cast(User, request.user)))
     rows = collection.documents.filter(is_current=True).order_by("external_id")
+    holding = []
     if search := search_of(request):
-        holding = rows_holding(collection, terms(search)).values("document")
+        holding = some_holding(collection, terms(search), _MOST_PASSAGES)
         rows = rows.filter(Q(pk__in=holding) | Q(external_id__icontains=search) | Q(title__icontains=search))
     page = page_of(request, rows.values_list("pk", flat=True))
     shown = collection.documents.filter(pk__in=list(page)).order_by("external_id")
@@ -36,6 +39,7 @@ def documents(request: HttpRequest, collection: Collection) -> HttpResponse:
         "form": form,
         "search": search,
         "page": page,
+        "is_cut_short": len(holding) == _MOST_PASSAGES,
         "documents": shown.defer("text", "raw_offsets").annotate(opening=Left("text", 200)),
         "imports": collection.imports.all()[:5],
     }
