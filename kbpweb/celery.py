@@ -8,6 +8,7 @@ from typing import Any
 import django
 from celery import bootsteps
 from django.db import close_old_connections, connection
+from kombu.transport import redis, virtual
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kbpweb.settings")
 django.setup()
@@ -57,4 +58,20 @@ class Recovery(bootsteps.StartStopStep):
         worker.timer.call_repeatedly(SECONDS_BETWEEN_RECOVERIES, recover)
 
 
+class Prefetching(redis.QoS):
+    """Frees a message's place even if the broker cannot be told.
+
+    kombu keeps it taken, so a worker whose jobs all ended during an outage would never ask for another.
+    """
+
+    def ack(self, delivery_tag: str) -> None:
+        virtual.QoS.ack(self, delivery_tag)
+        super().ack(delivery_tag)
+
+    def reject(self, delivery_tag: str, requeue: bool = False) -> None:
+        virtual.QoS.ack(self, delivery_tag)
+        super().reject(delivery_tag, requeue)
+
+
+redis.Channel.QoS = Prefetching
 app.steps["worker"].update([Preloading, Recovery])

@@ -2,16 +2,18 @@
 
 import os
 import signal
+import time
 
 import psycopg
 import pytest
+import redis
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.db import connection, transaction
 
 from kbpweb.corpus.importing import start_import
 from kbpweb.jobs.models import Job
-from kbpweb.local import postgresql
+from kbpweb.local import postgresql, valkey
 from tests.factories import make_collection
 from tests.processes import eventually, processes_of
 
@@ -49,6 +51,24 @@ def test_a_job_that_is_interrupted_finishes_by_itself(worker, fault):
 
     assert outcome() == ("done", 2)
     assert collection.documents.get().text == "Ada Quill is a chemist."
+
+
+def test_a_worker_goes_on_after_its_jobs_have_ended_while_the_broker_was_away(worker):
+    socket, log = settings.HOME.path / valkey.SOCKET, settings.HOME.path / "logs" / "worker.log"
+    with psycopg.connect(postgresql.url(settings.HOME, connection.settings_dict["NAME"])) as blocker:
+        blocker.execute("LOCK corpus_document")
+        import_a_document()
+        import_a_document()
+        eventually(lambda: Job.objects.filter(state="running").count() == 2, seconds=120)
+        away = socket.rename(socket.with_suffix(".away"))
+        redis.Redis(unix_socket_path=str(away)).client_kill_filter(_type="normal")
+    try:
+        eventually(lambda: "Couldn't ack" in log.read_text() and not Job.objects.filter(finished_at=None))
+        time.sleep(0.5)  # For the second to be acknowledged too.
+    finally:
+        away.rename(socket)
+
+    assert eventually(import_a_document().documents.exists)
 
 
 def test_a_job_sent_while_the_broker_is_dead_is_not_lost(worker):
