@@ -109,7 +109,7 @@ def follow(run: Run) -> None:
         raise
     finally:
         _overwrite("")
-    say(*(f"{name} is named in {total:,} documents, of which {read:,} were read" for name, total, read in run.capped))
+    say(*(f"{name} is named in {total:,} documents, of which {used:,} were used" for name, total, used in run.capped))
     say(*(f"Not read: document {id}: {cause}" for id, cause in run.failures))
     if run.state != Run.State.DONE:
         raise InputError(str(run), run.error or "it was cancelled")

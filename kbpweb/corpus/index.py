@@ -1,7 +1,8 @@
 """Phrase search over a collection's current documents, with PostgreSQL's full-text index."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,6 +48,8 @@ _RANKED = f"""
         ) ranked WHERE place <= %s
     ) best ORDER BY position
 """
+
+_Pair = tuple[AnyOf, AnyOf]
 
 
 class Ranking(NamedTuple):
@@ -101,18 +104,34 @@ class PostgresIndex:
         rarest = [min(search, key=lambda group: self._sampled[group].estimate) for search in searches]
         starts = {group: self._sampled[group] for group in rarest}
         if exactly:
-            whole = {group: 0 for group, found in starts.items() if found.sample}
-            starts.update((group, found) for group, found, _ in self._look_up(whole))
-        sampled_partners = defaultdict(set)
+            starts |= self._whole(group for group, found in starts.items() if found.sample)
+        partners = {(start, group) for search, start in zip(searches, rarest, strict=True) for group in search}
+        holding = self._meet(starts, {(start, group) for start, group in partners if group != start})
         for search, start in zip(searches, rarest, strict=True):
-            sampled_partners[start].update(group for group in search if group != start and self._sampled[group].sample)
-        among = {start: _among(starts[start].keys, list(groups)) for start, groups in sampled_partners.items()}
-        for search, start in zip(searches, rarest, strict=True):
-            keys, sample = starts[start]
-            for group in search:
-                if group != start:
-                    keys = _common(keys, among[start].get(group, self._sampled[group].keys))
-            yield _Found(keys, sample)
+            keys = reduce(_common, (holding[start, group] for group in search if group != start), starts[start].keys)
+            yield _Found(keys, starts[start].sample)
+
+    def _meet(self, starts: dict[AnyOf, _Found], pairs: set[_Pair]) -> dict[_Pair, np.ndarray]:
+        """For each (start, group), return documents that hold the group, among them all of the start's that do."""
+        known = {group: found for _, group in pairs if not (found := self._sampled[group]).sample}
+        to_test: Counter[AnyOf] = Counter()
+        for start, group in pairs:
+            to_test[group] += 0 if group in known else len(starts[start].keys)
+        # Looking a common name up once can cost less than testing the documents of each of its values.
+        known |= self._whole(group for group, count in to_test.items() if count > self._sampled[group].estimate)
+        holding = {(start, group): known[group].keys for start, group in pairs if group in known}
+        untested = defaultdict(list)
+        for start, group in pairs - holding.keys():
+            untested[start].append(group)
+        for start, groups in untested.items():
+            rows = _search(_HOLDING_AMONG, starts[start].keys.tolist(), [tsquery(group) for group in groups])
+            holding.update(
+                ((start, group), np.array(keys, np.int64)) for group, (keys,) in zip(groups, rows, strict=True)
+            )
+        return holding
+
+    def _whole(self, groups: Iterable[AnyOf]) -> dict[AnyOf, _Found]:
+        return {group: found for group, found, _ in self._look_up(dict.fromkeys(groups, 0))}
 
     def _sample(self, groups: Iterable[AnyOf]) -> None:
         """Look in a small sample first, then in as large a one as what was found there allows."""
@@ -157,12 +176,6 @@ def settle_index() -> None:
     """Merge new entries, which every search would otherwise read one by one."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT gin_clean_pending_list('index_row_terms')")
-
-
-def _among(keys: np.ndarray, groups: list[AnyOf]) -> dict[AnyOf, np.ndarray]:
-    """Return which of these documents hold each group."""
-    rows = _search(_HOLDING_AMONG, keys.tolist(), [tsquery(group) for group in groups]) if groups else []
-    return {group: np.array(found, np.int64) for group, (found,) in zip(groups, rows, strict=True)}
 
 
 def _search(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:

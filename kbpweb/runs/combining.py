@@ -3,9 +3,8 @@
 A query's responses and votes are replaced in one transaction, so reviewers never see them out of step.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import orjson
 from django.db import transaction
@@ -15,73 +14,97 @@ from extraction.confidence.corpus_features import add_corpus_features
 from kbpweb.corpus.bulk import copy_rows
 from kbpweb.corpus.index import PostgresIndex
 from kbpweb.corpus.models import Collection
-from kbpweb.queries.models import Namesake, Query
 from kbpweb.runs.fills import fill_ids, mark_redundant
 from kbpweb.runs.models import MANUAL, Combination, Fill, Reading, Response, Run
 from kbpweb.runs.scoring import live_model, lock_queries, revote_queries
 from kbpweb.runs.signatures import signature
+from kbpweb.runs.sources import Source, sources_of, stored_responses
 from kbpweb.runs.stored import from_stored
 
 _COLUMNS = (
-    "fill_id, confidence, document_id, evidence, imported, value, pipeline, score, features, "
+    "fill_id, confidence, document_id, imported, evidence, value, pipeline, score, features, "
     "value_start, value_end, entity_start, entity_end, evidence_start, evidence_end"
 )
 
 
-@transaction.atomic
-def combine(collection: Collection, query_ids: Sequence[int], run: Run | None = None) -> None:
-    """Bring the fills of these queries up to date with their readings, all of which must fit in memory."""
-    lock_queries(query_ids)
-    collection.refresh_from_db(fields=["system"])
-    index = PostgresIndex(collection)
-    queries = list(collection.queries.filter(pk__in=query_ids).order_by("pk"))
-    if outdated := _claim_outdated(collection, queries, index.census.changed_at):
-        _replace_responses(collection, outdated, index, run)
-    mark_redundant(queries)
-    if run:  # What a run found before it stopped is still new when the next one finishes.
-        stopped = collection.runs.filter(state__in=[Run.State.CANCELLED, Run.State.FAILED])
-        Fill.objects.filter(query__in=queries, first_run__in=stopped).update(first_run=run)
+class _Found(NamedTuple):
+    query_id: int
+    source: Source
+    evidence: str
+    response: records.Response
 
 
-def _readings(collection: Collection, queries: Sequence[Query], *columns: str) -> Iterator[tuple[Any, ...]]:
-    """Yield (query, document id, *columns) of the readings that count."""
-    namesakes = set(Namesake.objects.filter(query__in=queries).values_list("query", "document__external_id"))
-    readings = Reading.objects.filter(query__in=queries, system__in=[collection.system, Reading.IMPORTED])
-    rows = readings.order_by("query", "document", "system").values_list("query", "document__external_id", *columns)
-    return (row for row in rows if row[:2] not in namesakes)
+class _Basis:
+    """What some queries' responses are to be built from, and which of them were last built from something else."""
+
+    def __init__(self, collection: Collection, query_ids: Sequence[int]) -> None:
+        collection.refresh_from_db(fields=["system"])
+        self.index = PostgresIndex(collection)
+        self.queries = list(collection.queries.filter(pk__in=query_ids).order_by("pk"))
+        self.sources = sources_of(collection, self.queries)
+        shared = collection.system, self.index.census.changed_at
+        wanted = {pk: signature(*shared, list(map(tuple, used))) for pk, (used, _) in self.sources.items()}
+        built = dict(Combination.objects.filter(query__in=query_ids).values_list("query", "signature"))
+        self.outdated = {pk: fingerprint for pk, fingerprint in wanted.items() if built.get(pk) != fingerprint}
+
+    def responses(self) -> list[_Found]:
+        """Those of the outdated queries, with all their features."""
+        queries = [query for query in self.queries if query.pk in self.outdated]
+        sources = [(query, source) for query in queries for source in self.sources[query.pk].used]
+        found = [
+            _Found(query.pk, source, stored["evidence"], from_stored(stored, query.external_id))
+            for (query, source), responses in zip(sources, stored_responses([s for _, s in sources]), strict=True)
+            for stored in responses
+        ]
+        add_corpus_features([each.response for each in found], [query.record() for query in queries], self.index)
+        return found
+
+    def capped(self) -> list[tuple[str, int, int]]:
+        return [
+            (query.name, len({source.document for source in used + left_out}), len({s.document for s in used}))
+            for query, (used, left_out) in zip(self.queries, self.sources.values(), strict=True)
+            if left_out
+        ]
 
 
-def _claim_outdated(collection: Collection, queries: list[Query], corpus: object) -> list[Query]:
-    sources = defaultdict(list)
-    for query_id, *source in _readings(collection, queries, "signature"):
-        sources[query_id].append(source)
-    wanted = {query.pk: signature(collection.system, corpus, sources[query.pk]) for query in queries}
-    built = dict(Combination.objects.filter(query__in=queries).values_list("query", "signature"))
-    outdated = [query for query in queries if built.get(query.pk) != wanted[query.pk]]
-    Combination.objects.bulk_create(
-        [Combination(query=query, signature=wanted[query.pk]) for query in outdated],
-        update_conflicts=True,
-        unique_fields=["query"],
-        update_fields=["signature"],
+def combine(collection: Collection, query_ids: Sequence[int], run: Run | None = None) -> list[tuple[str, int, int]]:
+    """Bring the fills of these queries up to date with their readings.
+
+    Return each query that has too many responses, by name, with its documents and how many of them were used.
+    """
+    # Features can take seconds, and verdicts wait for the lock. So they come first, and again only if they went stale.
+    early = _Basis(collection, query_ids)
+    found = early.responses()
+    with transaction.atomic():
+        lock_queries(query_ids)
+        basis = _Basis(collection, query_ids)
+        if basis.outdated != early.outdated:
+            found.clear()
+            found = basis.responses()
+        if basis.outdated:
+            _replace_responses(collection, basis.outdated, found, run)
+        mark_redundant(basis.queries)
+        if run:  # What a run found before it stopped is still new when the next one finishes.
+            stopped = collection.runs.filter(state__in=[Run.State.CANCELLED, Run.State.FAILED])
+            Fill.objects.filter(query__in=query_ids, first_run__in=stopped).update(first_run=run)
+    return basis.capped()
+
+
+def _replace_responses(
+    collection: Collection, signatures: dict[int, str], found: list[_Found], run: Run | None
+) -> None:
+    query_ids = list(signatures)
+    Combination.objects.filter(query__in=query_ids).delete()
+    copy_rows(Combination, "query_id, signature", signatures.items())
+    Response.objects.filter(fill__query__in=query_ids).exclude(pipeline=MANUAL).delete()
+    fills = fill_ids(collection, [(each.query_id, each.response.slot, each.response.value) for each in found], run)
+    confidences = live_model(collection).score([each.response.features for each in found]).tolist()
+    rows = (
+        (fill, confidence, source.document, source.system == Reading.IMPORTED, evidence, *_columns(response))
+        for fill, confidence, (_, source, evidence, response) in zip(fills, confidences, found, strict=True)
     )
-    return outdated
-
-
-def _replace_responses(collection: Collection, queries: list[Query], index: PostgresIndex, run: Run | None) -> None:
-    ids = {query.pk: query.external_id for query in queries}
-    responses, places, values = [], [], []
-    for query_id, _, document_id, system, found in _readings(collection, queries, "document", "system", "responses"):
-        for stored in found:
-            places.append((document_id, stored["evidence"], system == Reading.IMPORTED))
-            values.append((query_id, stored["slot"], stored["value"]))
-            responses.append(from_stored(stored, ids[query_id]))
-    add_corpus_features(responses, [query.record() for query in queries], index)
-    confidences = live_model(collection).score([response.features for response in responses]).tolist()
-
-    Response.objects.filter(fill__query__in=queries).exclude(pipeline=MANUAL).delete()
-    rows = zip(fill_ids(collection, values, run), confidences, places, responses, strict=True)
-    copy_rows(Response, _COLUMNS, ((fill, p, *place, *_columns(response)) for fill, p, place, response in rows))
-    revote_queries(collection.pk, [query.pk for query in queries])
+    copy_rows(Response, _COLUMNS, rows)
+    revote_queries(collection.pk, query_ids)
 
 
 def _columns(response: records.Response) -> tuple[Any, ...]:

@@ -82,10 +82,11 @@ def read_batch(job: Job, run_id: int, batch_id: int) -> None:
 def combine_batch(job: Job, run_id: int, batch_id: int) -> None:
     if not (batch := progress.start(run_id, batch_id)):
         return
-    combine(batch.run.collection, batch.work, batch.run)
+    capped = combine(batch.run.collection, batch.work, batch.run)
     with transaction.atomic():
         if run := progress.hold(run_id, *progress.WORKING):
             batch.delete()
+            progress.note_capped(run, capped)
             progress.advance(run)
         else:
             note_new_ranking(batch.run.collection_id)  # The run ended before these fills changed.

@@ -52,7 +52,7 @@ class Run(models.Model):
     documents_retrieved = models.PositiveIntegerField(default=0)
     documents_to_read = models.PositiveIntegerField(default=0)  # The others were read by earlier runs.
     documents_read = models.PositiveIntegerField(default=0)
-    capped = models.JSONField(default=list, blank=True)  # [query name, documents that name it, documents read]
+    capped = models.JSONField(default=list, blank=True)  # [query name, documents that name it, documents used]
     failures = models.JSONField(default=list, blank=True)  # [document id, cause]
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

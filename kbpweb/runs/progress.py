@@ -69,6 +69,15 @@ def note_read(run: Run, tasks: Iterable[Task]) -> None:
             _queue(batch)
 
 
+def note_capped(run: Run, capped: Iterable[tuple[str, int, int]]) -> None:
+    """Add queries of whose documents only some were used. Retrieval may have capped them already."""
+    for name, total, used in capped:
+        if earlier := next((entry for entry in run.capped if entry[0] == name), None):
+            earlier[2] = used
+        else:
+            run.capped.append([name, total, used])
+
+
 def advance(run: Run) -> None:
     """Save the run, and go on to what it has to do next."""
     if run.state == Run.State.READING and run.documents_read + len(run.failures) == run.documents_to_read:

@@ -78,7 +78,9 @@ class Reader:
         found = defaultdict(list)
         for (document, piece, named), parse in zip(pieces, parses, strict=True):
             for response in _extractor(self.system.name, self._learned).extract(piece.document, parse, named):
-                found[document.pk, response.query_id].append(to_stored(piece.placed(response), document.text))
+                # As JSON at once, which takes a quarter of the memory.
+                stored = orjson.dumps(to_stored(piece.placed(response), document.text)).decode()
+                found[document.pk, response.query_id].append(orjson.Fragment(stored))
         for document, queries in work:
             for query in queries:
                 yield Reading(

@@ -10,8 +10,7 @@ from kbpweb.corpus.bulk import batched
 from kbpweb.corpus.index import PostgresIndex
 from kbpweb.corpus.models import TEXT_BYTES, Collection, Document
 
-# All of a query's responses have to be in memory together, so the text behind them is capped too.
-MAX_DOCUMENTS_A_QUERY = 2_000
+MAX_DOCUMENTS_A_QUERY = 1_000
 MAX_BYTES_A_QUERY = 8_000_000
 
 

@@ -116,6 +116,12 @@ class TestCommonPhrases:
         assert index.count([bo, bo + mayor, ada + bo, the + bo + ada]) == [40, 40, 14, 14]
         assert [len(found) for found in index.find([ada, ada + mayor, bo + ada])] == [1_334, 667, 14]
 
+    def test_a_common_name_paired_with_many_values_is_counted_exactly(self, index):
+        ada = (terms("Ada Quill"),)
+        values = [(terms("Bo Marsh"), (f"nobody{number}",)) for number in range(50)]
+
+        assert index.count([(ada, value) for value in values]) == [14] * 50
+
     def test_a_count_depends_on_nothing_asked_before_and_a_pair_never_exceeds_its_parts(self, index, monkeypatch):
         monkeypatch.setattr(index_module, "_MOST_CANDIDATES", 1_000)
         groups = [(terms(name),) for name in ("the", "the mayor", "mayor the", "Ada Quill", "Bo Marsh", "spoke")]

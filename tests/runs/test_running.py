@@ -8,8 +8,8 @@ from kbpweb.jobs.models import Job
 from kbpweb.jobs.running import run_job
 from kbpweb.queries.editing import set_aliases
 from kbpweb.review.judging import judge
+from kbpweb.runs import combining, jobs, planning, retrieving, sources
 from kbpweb.runs import fills as fills_module
-from kbpweb.runs import jobs, planning, retrieving
 from kbpweb.runs.models import Fill, Reading, Response, Run
 from kbpweb.runs.namesakes import set_namesake
 from kbpweb.runs.starting import cancel_run, retry_run, start_run
@@ -150,6 +150,32 @@ def test_the_cap_on_text_counts_only_passages_and_keeps_the_querys_own_document(
 
     read = Reading.objects.filter(query__external_id="ada").values_list("document__external_id", flat=True)
     assert (done.capped, set(read)) == ([["Ada Quill", 4, 3]], {"birth", "long", "newest"})
+
+
+def test_a_query_with_too_many_responses_keeps_those_of_its_newest_documents(collection, run, monkeypatch):
+    monkeypatch.setattr(retrieving, "MAX_DOCUMENTS_A_QUERY", 2)
+    monkeypatch.setattr(sources, "MAX_RESPONSE_BYTES", 1)
+    make_document(collection, "Ada Quill died in Paris.", "newer")
+    make_document(collection, "Ada Quill died in Rome.", "newest")
+
+    done = run()
+
+    cited = Response.objects.filter(fill__query__external_id="ada").values_list("document__external_id", flat=True)
+    assert (done.capped, set(cited)) == ([["Ada Quill", 3, 1]], {"newest"})
+
+
+def test_a_namesake_marked_while_features_are_computed_is_not_overwritten(collection, run, monkeypatch):
+    def mark_meanwhile(*arguments):
+        monkeypatch.setattr(combining, "add_corpus_features", real)
+        real(*arguments)
+        set_namesake(ada, collection.documents.get(external_id="birth"), make_user(), True)
+
+    ada, real = collection.queries.get(external_id="ada"), combining.add_corpus_features
+    monkeypatch.setattr(combining, "add_corpus_features", mark_meanwhile)
+
+    run(query_ids=[ada.pk])
+
+    assert ada.namesakes.exists() and supported(collection) == set()
 
 
 def test_a_document_that_keeps_failing_fails_alone_and_is_named(client, collection, run, monkeypatch):
