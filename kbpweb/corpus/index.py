@@ -15,8 +15,8 @@ from kbpweb.corpus.bulk import batched, copy_rows
 from kbpweb.corpus.models import Collection, Document, IndexRow
 from kbpweb.corpus.vectors import THINNING, tsquery, tsvectors, within
 
-# A count is exact up to about this. Beyond, it is estimated from a quarter as many matches or more: to 5% or so.
-EXACT_UP_TO = 2_000
+# A count is exact up to about this. Beyond, it is estimated from a quarter as many matches or more: to 6% or so.
+EXACT_UP_TO = 1_000
 # Rows that hold all of a phrase's terms, each of which has to be unpacked to see whether they stand together.
 _MOST_CANDIDATES = 25 * EXACT_UP_TO
 
@@ -125,9 +125,8 @@ class PostgresIndex:
             untested[start].append(group)
         for start, groups in untested.items():
             rows = _search(_HOLDING_AMONG, starts[start].keys.tolist(), [tsquery(group) for group in groups])
-            holding.update(
-                ((start, group), np.array(keys, np.int64)) for group, (keys,) in zip(groups, rows, strict=True)
-            )
+            for group, (keys,) in zip(groups, rows, strict=True):
+                holding[start, group] = np.array(keys, np.int64)
         return holding
 
     def _whole(self, groups: Iterable[AnyOf]) -> dict[AnyOf, _Found]:
