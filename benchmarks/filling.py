@@ -65,7 +65,8 @@ def watched_run(
     started = time.perf_counter()
     keys = list(collection.queries.filter(name=query).values_list("pk", flat=True)) if query else None
     result = TimedRun(start_run(collection, query_ids=keys))
-    workers, looked = [], 0.0
+    workers: list[int] = []
+    looked = 0.0
 
     def watch(run: Run) -> None:
         nonlocal looked

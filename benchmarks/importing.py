@@ -9,17 +9,16 @@ import json
 import random
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, product
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks.newswire import name, vocabulary, write_lines, zipf_weights
 from benchmarks.scratch import scratch_installation
 
-SYLLABLES = [consonant + vowel for consonant, vowel in product("bdfghklmnprstv", "aeiou")]
-VOCABULARY = ["".join(parts) for length in (1, 2, 3) for parts in product(SYLLABLES, repeat=length)][:100_000]
-ZIPF = list(accumulate(1 / rank for rank in range(1, len(VOCABULARY) + 1)))
-PEOPLE = [f"{given.title()} {family.title()}" for given, family in product(VOCABULARY[-40:], VOCABULARY[-65:-40])]
+VOCABULARY = vocabulary()
+ZIPF = zipf_weights(len(VOCABULARY)).cumsum().tolist()
+PEOPLE = [name(number) for number in range(1_000)]
 SENTENCES, SENTENCE_WORDS, RESPONSES_A_DOCUMENT = 20, 20, 10
 
 
@@ -42,12 +41,6 @@ def make_document(number: int) -> tuple[dict[str, str], list[dict[str, Any]]]:
             responses.append(claim | {"start": start, "end": start + len(employer)})
         text += " ".join([words[0].title(), *words[1:]]) + ". "
     return {"id": str(number), "text": text}, responses
-
-
-def write_lines(path: Path, rows: Iterable[dict[str, Any]]) -> Path:
-    with path.open("w") as file:
-        file.writelines(json.dumps(row) + "\n" for row in rows)
-    return path
 
 
 def rate(count: int, work: Callable[[], int]) -> int:
@@ -80,7 +73,7 @@ def measure(folder: Path, documents: int, responses: int) -> dict[str, int]:
     placed = write_lines(folder / "placed.jsonl", claims())
     unplaced = write_lines(folder / "unplaced.jsonl", (claim | {"start": None, "end": None} for claim in claims()))
     collection = create_collection("Benchmark")
-    add_queries(collection, [Query("", name, Kind.PER) for name in PEOPLE])
+    add_queries(collection, [Query("", person, Kind.PER) for person in PEOPLE])
     return {
         "documents_per_s": rate(documents, lambda: import_paths(collection, corpus, print).added),
         "unchanged_documents_per_s": rate(documents, lambda: import_paths(collection, corpus, print).unchanged),

@@ -17,7 +17,8 @@ from extraction.slots import Kind
 
 def joined(paths: list[Path], length: int) -> str:
     texts = cycle([document.text for path in paths for document in read_documents_at(path)])
-    parts, total = [], 0
+    parts: list[str] = []
+    total = 0
     while total < length:
         parts.append(f"{next(texts)}\n\nAda Quill joined Halden Mills in {1900 + len(parts) % 100}.\n\n")
         total += len(parts[-1])

@@ -94,7 +94,8 @@ def run_common_name(collection: "Collection") -> dict[str, float]:
     name = newswire.name(QUERIES)
     add_queries(collection, [Query("", name, Kind.PER)])
     Schedule.objects.update_or_create(collection=collection, defaults={"retrain_after": 0})
-    listing, judging = [], []
+    listing: list[float] = []
+    judging: list[float] = []
 
     def review() -> None:
         fills: list[int] = []
@@ -104,10 +105,12 @@ def run_common_name(collection: "Collection") -> dict[str, float]:
     with serving() as host:
         reviewer = Reviewer(host, collection, "reviewer")
         watched = watched_run(collection, name, review)
-    _, named, read = watched.run.capped[0] if watched.run.capped else (name, *[watched.run.documents_read] * 2)
+    retrieved = watched.run.documents_retrieved
+    _, named, used = watched.run.capped[0] if watched.run.capped else (name, retrieved, retrieved)
     return {
         "common_named_in": named,
-        "common_read": read,
+        "common_read": retrieved,
+        "common_used": used,
         "common_run_s": round(watched.seconds, 1),
         "common_first_fill_s": round(watched.first_fill_seconds, 1),
         "common_worker_mb": watched.worker_megabytes,

@@ -50,7 +50,9 @@ def rescore(collection: Collection) -> None:
 
     Call it outside a transaction. It then commits as it goes, and a verdict waits for one group of queries at most.
     """
-    sizes = collection.fills.values_list("query").annotate(Sum("response_count")).order_by("query")
+    sizes: Iterable[tuple[int, int]] = (
+        collection.fills.values_list("query").annotate(Sum("response_count")).order_by("query")
+    )
     for group in batched(batched_by_size(sizes, _RESPONSES_A_BATCH), _BATCHES_A_COMMIT):
         _rescore_group(collection, group)
     note_new_ranking(collection.pk)

@@ -5,10 +5,11 @@ import hashlib
 import orjson
 
 from extraction.learning import SEEDED_LEARNERS, learn, seed_queries
+from extraction.names import expansions
 from extraction.records import Fact
-from extraction.retrieval import retrieve
 from extraction.slots import Kind
 from extraction.systems import System
+from kbpweb.corpus.bulk import batched
 from kbpweb.corpus.index import PostgresIndex
 from kbpweb.corpus.models import Collection
 from kbpweb.corpus.parses import parsed_sample
@@ -16,6 +17,7 @@ from kbpweb.runs.models import Learned, Verdict
 
 MAX_REFERENCE_FACTS = 100_000
 MAX_BYTES = 2_000_000
+_MOST_DOCUMENTS = 100_000  # To sample those bytes from, shared equally among the entities.
 
 
 def learns_from_seeds(system: System) -> bool:
@@ -35,12 +37,18 @@ def seeds_of(collection: Collection) -> list[Fact]:
 def learn_from(collection: Collection) -> Learned | None:
     """Return what the seeds teach, unsaved, or None if no document names one."""
     facts = seeds_of(collection)
-    readers = retrieve(PostgresIndex(collection), seed_queries(facts))
-    if not readers:
+    queries = seed_queries(facts)
+    index, limit = PostgresIndex(collection), max(1, _MOST_DOCUMENTS // max(1, len(queries)))
+    named: set[tuple[str, Kind]] = set()
+    documents: set[int] = set()
+    for batch in batched(queries, 1_000):
+        rankings = index.rank([expansions(query) for query in batch], [None] * len(batch), limit)
+        named |= {(query.name, query.type) for query, ranking in zip(batch, rankings, strict=True) if ranking.total}
+        documents |= {key for ranking in rankings for key, _ in ranking.best}
+    if not documents:
         return None
-    named = {(query.name, query.type) for queries in readers.values() for query in queries}
     facts = [fact for fact in facts if (fact.name, fact.type) in named]
-    parsed = list(parsed_sample(collection.documents.filter(is_current=True, external_id__in=readers), MAX_BYTES))
+    parsed = list(parsed_sample(collection.documents.filter(pk__in=documents), MAX_BYTES))
     data = orjson.dumps(learn(facts, parsed), option=orjson.OPT_SERIALIZE_NUMPY)
     return Learned(
         collection=collection,
