@@ -16,6 +16,7 @@ from extraction.analysis.analyse import analyse
 from extraction.analysis.model import Analysis, Form, Mention
 from extraction.analysis.parser import Parser
 from extraction.evaluation.metrics import Score
+from extraction.extractor import shipped_reader
 from extraction.names import is_acronym_of
 from extraction.records import Span
 from extraction.slots import Kind
@@ -131,7 +132,8 @@ def _print_errors(links: list[tuple[Link, str]], examples: int) -> None:
 @click.command()
 @click.argument("source", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--errors", type=click.IntRange(1), help="Study the other half, with this many examples of each error.")
-def main(source: Path, errors: int | None) -> None:
+@click.option("--reader/--no-reader", default=True, help="With the neural reader, as in the default system.")
+def main(source: Path, errors: int | None, reader: bool) -> None:
     """Measure how often pronouns, phrases and short names are linked to the right named person or organisation.
 
     The figures are for one half of GUM's documents, whose errors are never shown.
@@ -143,12 +145,11 @@ def main(source: Path, errors: int | None) -> None:
     half = [(document, gold) for document, gold in corpus if held_back(document.id, 2) != bool(errors)]
     if not half:
         raise click.ClickException(f"{source}: no documents in this half")
-    packages.SPACY_MODEL.install()
-    parses = Parser(str(packages.spacy_model_path())).parse(document for document, _ in half)
+    parses = Parser(packages.installed_spacy_model()).parse(document for document, _ in half)
     links = [
         (link, document.text)
         for (document, gold), parse in zip(half, parses, strict=True)
-        for link in compare(analyse(document, parse), gold)
+        for link in compare(analyse(document, parse, reader=shipped_reader() if reader else None), gold)
     ]
     if errors:
         _print_errors(links, errors)

@@ -11,7 +11,7 @@ from extraction.inference import with_consequences
 from extraction.pipelines.base import Proposal
 from extraction.pipelines.reader import NeuralReader
 from extraction.pipelines.registry import Learned, build_pipeline, plugin_pipelines
-from extraction.records import Document, Query, Response, Span
+from extraction.records import NEARBY, Document, Query, Response, Span
 from extraction.systems import System
 from extraction.validation import valid_value
 from extraction.values import places
@@ -19,15 +19,13 @@ from extraction.values import places
 if TYPE_CHECKING:
     from extraction.reader.reader import Reader
 
-_MOST_SENTENCES = 3  # In one piece of evidence.
-
 
 class Extractor:
     def __init__(self, system: System, learned: Learned | None = None) -> None:
         """`learned` replaces the shipped data of the pipelines that it names."""
         self._system = system
         self.pipelines = [build_pipeline(name, learned or {}) for name in system.pipelines]
-        self._reader = _shipped_reader() if NeuralReader.name in system.pipelines else None
+        self._reader = shipped_reader() if NeuralReader.name in system.pipelines else None
         self.pipelines += plugin_pipelines() if system.takes_plugins else []
 
     def warm(self) -> None:
@@ -43,13 +41,13 @@ class Extractor:
         for pipeline in self.pipelines:
             proposals = pipeline.propose(analysis)
             responses += _responses(
-                with_consequences(proposals) if self._system.infers else proposals, pipeline.name, analysis
+                with_consequences(proposals, analysis) if self._system.infers else proposals, pipeline.name, analysis
             )
         return responses
 
 
 @cache
-def _shipped_reader() -> "Reader":
+def shipped_reader() -> "Reader":
     from extraction.reader.reader import Reader  # Only those who read need onnxruntime loaded.
 
     return Reader()
@@ -74,7 +72,7 @@ def _answers(proposal: Proposal) -> Iterator[tuple[Query, str]]:
 
 def _response(proposal: Proposal, query: Query, value: str, pipeline: str, document: Document) -> Response:
     subject, filler = proposal.subject, proposal.value
-    near = abs(subject.sentence.index - filler.sentence.index) < _MOST_SENTENCES
+    near = subject.distance(filler)[0] <= NEARBY
     sentences = (subject if near else filler).sentence.span, filler.sentence.span
     evidence = Span(min(sentences).start, max(sentences).end)
     features = response_features(proposal.slot, value, pipeline, document)

@@ -1,8 +1,9 @@
 """Lets the pipelines that learn from seeds learn from a user's own collection."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Any
 
 from extraction.pipelines.bootstrapped import BootstrappedPaths, BootstrappedTokens
 from extraction.pipelines.distant import DistantSupervision
@@ -15,7 +16,7 @@ from extraction.training.distant_supervision import train_distant
 from extraction.training.keys import Answer, AnswerKey
 from extraction.training.lessons import Lesson, lessons_from
 
-SEEDED_LEARNERS = {
+SEEDED_LEARNERS: dict[str, Callable[..., Any]] = {
     BootstrappedTokens.name: partial(bootstrap, BootstrappedTokens.pattern),
     BootstrappedPaths.name: partial(bootstrap, BootstrappedPaths.pattern),
     DistantSupervision.name: train_distant,
@@ -35,7 +36,7 @@ def learn(facts: Sequence[Fact], documents: Iterable[tuple[Document, bytes]]) ->
 
 
 def seed_lessons(facts: Sequence[Fact], parsed: Sequence[tuple[Document, bytes]]) -> list[Lesson]:
-    values = defaultdict(set)
+    values: dict[tuple[str, str], set[str]] = defaultdict(set)
     for fact in facts:
         values[_query_id(fact.type, fact.name), fact.slot] |= value_spellings(fact.slot, fact.value)
     key = AnswerKey(SLOTS, (Answer(*where, frozenset(spellings), True) for where, spellings in values.items()))

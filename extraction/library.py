@@ -8,11 +8,15 @@ from extraction.analysis.parser import Parser
 from extraction.confidence.corpus_features import add_corpus_features
 from extraction.confidence.model import ConfidenceModel
 from extraction.extractor import Extractor
+from extraction.pieces import pieces_to_read
 from extraction.records import Document, Query, Response
 from extraction.retrieval import MemoryIndex, retrieve
+from extraction.slots import Kind
 from extraction.systems import SYSTEMS, System, shipped_model
 from extraction.values.keys import value_key
 from extraction.voting import Ballot, Rule, Status, vote
+
+__all__ = ["Document", "Fill", "Kind", "Query", "combine", "fill_slots", "respond"]
 
 
 @dataclass(frozen=True)
@@ -41,11 +45,11 @@ def respond(documents: Sequence[Document], queries: Sequence[Query], system: Sys
     """Return every response of a system's pipelines, with all its features."""
     index, extractor = MemoryIndex(documents), Extractor(system)
     readers = retrieve(index, queries)
-    retrieved = [document for document in documents if document.id in readers]
+    pieces = [asked for d in documents if d.id in readers for asked in pieces_to_read(d, readers[d.id])]
     responses = [
-        response
-        for document, parse in zip(retrieved, parser.parse(retrieved), strict=True)
-        for response in extractor.extract(document, parse, readers[document.id])
+        piece.placed(response)
+        for (piece, named), parse in zip(pieces, parser.parse(piece.document for piece, _ in pieces), strict=True)
+        for response in extractor.extract(piece.document, parse, named)
     ]
     add_corpus_features(responses, queries, index)
     return responses

@@ -8,6 +8,8 @@ from extraction.slots import Kind
 
 Features = dict[str, float]
 
+NEARBY = 2  # The most sentences by which the two ends of one piece of evidence may be apart.
+
 
 class Span(NamedTuple):
     start: int

@@ -1,7 +1,6 @@
 """The systems that a run can name: which pipelines read, and how their responses are combined."""
 
 import json
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
@@ -18,7 +17,7 @@ class System:
     pipelines: tuple[str, ...]
     voting: Rule
     infers: bool = True  # Whether a fact brings its inverse with it.
-    families: Collection[str] | None = None  # The confidence model's features, when not all.
+    families: tuple[str, ...] | None = None  # The confidence model's features, when not all.
     takes_plugins: bool = False
 
 
@@ -30,6 +29,8 @@ NYU_PIPELINES = (
     "bootstrapped-paths",
     "distant-supervision",
 )
+# Beside the reader, distant supervision costs the most time and adds nothing (benchmarks/ablation.py).
+_DEFAULT = ("reader", *(name for name in NYU_PIPELINES if name != "distant-supervision"))
 
 
 def _nyu(name: str, voting: Rule) -> System:
@@ -45,8 +46,9 @@ SYSTEMS = {
     system.name: system
     for system in (
         System(
-            "default", "Every pipeline that helps, with all features.", NYU_PIPELINES, Rule.WEIGHTED, takes_plugins=True
+            "default", "The neural reader and the five pattern pipelines.", _DEFAULT, Rule.WEIGHTED, takes_plugins=True
         ),
+        System("reader", "The neural reader alone, with all features.", ("reader",), Rule.WEIGHTED),
         _nyu("nyu", Rule.WEIGHTED),
         _nyu("nyu-baseline", Rule.PLURALITY),
         _iirg("iirg1", "Naive Bayes on one lemma before a value and two after", Rule.BEST_ONLY),

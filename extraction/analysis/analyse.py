@@ -7,9 +7,11 @@ from extraction.analysis import literals
 from extraction.analysis.anaphora import resolve_anaphors
 from extraction.analysis.finder import Finder
 from extraction.analysis.linking import link_queries
-from extraction.analysis.model import Analysis
+from extraction.analysis.model import Analysis, Sentence
 from extraction.analysis.name_coreference import group_names
-from extraction.analysis.proper_names import QueryNames, RawName, raw_names, settle_kinds, settle_places
+from extraction.analysis.name_kinds import settle_kinds, settle_places
+from extraction.analysis.proper_names import RawName, raw_names
+from extraction.analysis.query_names import QueryNames
 from extraction.analysis.reader_mentions import ReaderMentions, hints_from
 from extraction.analysis.stored import unpack
 from extraction.records import Document, Query
@@ -23,10 +25,17 @@ def analyse(
 ) -> Analysis:
     """With a reader there are two passes: the first gives it hints, and the second takes up what it found."""
     analysis = _analyse(Analysis(document, unpack(parse)), queries, None)
-    if reader is None or (not any(entity.queries for entity in analysis.entities) and queries):
+    if reader is None or not (wanted := _worth_reading(analysis, queries)):
         return analysis
-    reading = reader.read(document.text, [sentence.span for sentence in analysis.sentences], hints_from(analysis))
+    reading = reader.read(document.text, [sentence.span for sentence in wanted], hints_from(wanted))
     return _analyse(Analysis(document, unpack(parse), reading=reading), queries, ReaderMentions(reading, analysis))
+
+
+def _worth_reading(analysis: Analysis, queries: Sequence[Query]) -> list[Sentence]:
+    """The sentences that speak of a query, with their neighbours and the opening one. With no queries, all."""
+    about = {sentence.index for sentence in analysis.sentences if any(m.is_queried for m in sentence.mentions)}
+    wanted = {index + step for index in about for step in (-1, 0, 1)} | ({0} if about else set())
+    return [sentence for sentence in analysis.sentences if sentence.index in wanted or not queries]
 
 
 def _analyse(analysis: Analysis, queries: Sequence[Query], read: ReaderMentions | None) -> Analysis:

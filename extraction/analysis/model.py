@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, TypeVar
 
 from extraction.reader.reading import Reading
@@ -22,17 +23,17 @@ class Token:
     tag: str  # Penn Treebank.
     dep: str
     head: int  # The root is its own head.
-    ner: str  # spaCy's label, or empty.
-    begins_name: bool
-    margin: float  # Log probability of the tagger's name here, less that of the next most likely reading.
+    ner: str = ""  # spaCy's label, or empty.
+    begins_name: bool = False
+    margin: float = 0.0  # Log probability of the tagger's name here, less that of the next most likely reading.
+    lower: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.lower = self.text.lower().replace("’", "'")
 
     @property
     def end(self) -> int:
         return self.start + len(self.text)
-
-    @property
-    def lower(self) -> str:
-        return self.text.lower().replace("’", "'")
 
     @property
     def capitalised(self) -> bool:
@@ -82,14 +83,19 @@ class Mention:
         return abs(self.sentence.index - other.sentence.index), abs(self.span.start - other.span.start)
 
     @property
+    def referent(self) -> str:
+        """The entity's name, or else the value."""
+        return self.entity.name if self.entity else self.value
+
+    @property
     def is_queried(self) -> bool:
         return bool(self.entity and self.entity.queries)
 
-    @property
+    @cached_property
     def span(self) -> Span:
         return Span(self.sentence.tokens[self.first].start, self.sentence.tokens[self.stop - 1].end)
 
-    @property
+    @cached_property
     def head(self) -> Token:
         """The last token whose own head lies outside the mention."""
         tokens = self.tokens
@@ -111,7 +117,7 @@ class Sentence:
             self.views[kind] = kind(self)  # type: ignore[call-arg]
         return self.views[kind]
 
-    @property
+    @cached_property
     def span(self) -> Span:
         return Span(self.tokens[0].start, self.tokens[-1].end)
 
@@ -145,7 +151,11 @@ class Analysis:
                 yield from (pair for pair in sentence.pairs() if pair[0].is_queried or pair[1].is_queried)
 
     def sentence_at(self, offset: int) -> Sentence:
-        return self.sentences[max(bisect_right(self.sentences, offset, key=lambda s: s.span.start) - 1, 0)]
+        return self.sentences[max(bisect_right(self._starts, offset) - 1, 0)]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [sentence.span.start for sentence in self.sentences]
 
 
 def mention_of(text: str, sentence: Sentence, first: int, stop: int, kind: Kind, source: str) -> Mention:

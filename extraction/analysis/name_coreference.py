@@ -12,7 +12,8 @@ from extraction.words import KIN_LISTS, words
 _ALIAS_CUE = re.compile(
     r"(?:\([^()]*\) )?(?:[,(;] )?(?:(?:who|which) )?(?:(?:is|was|are|were|has been|had been) )?"
     r"(?:(?:also|better|best|often|sometimes|now|then|later|more|most|otherwise|\w+ly) )*"
-    r"(?:(?:known|referred to|abbreviated|credited|trading|doing business|styli[sz]ed)(?: \w+ly)?(?: in \w+)? as"
+    r"(?:(?:known|referred to|abbreviated|credited|trading|perform(?:s|ed|ing)|doing business|styli[sz]ed)"
+    r"(?: \w+ly)?(?: in \w+)? as"
     r"|(?:known|goes|went) by (?:\w+ ){1,3}name(?: ,)?|change[ds] \w+ name to|renamed(?: to| as)?|nicknamed"
     r"|abbreviated|alias|aka|a\.k\.a\.?|n[ée]e|formerly|(?:whose )?real name(?: is| was)?)"
     r"(?: the)?(?: [\"“'‘])?"

@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
+from typing import Any
 
+import numpy as np
 import spacy
+from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 from spacy.tokens import Span as SpacySpan
+from spacy.tokens import Token as SpacyToken
+from thinc.api import NumpyOps
 
 from extraction.analysis.model import Token
 from extraction.analysis.name_tagger import NameTagger, TaggedName
@@ -14,14 +19,17 @@ from extraction.analysis.stored import pack
 from extraction.records import Document
 from extraction.words import table, words
 
-_REVISION = 1
+_REVISION = 3
 # spaCy's memory grows with the text it holds at once, and the pipelines' time with the square of a sentence's length.
 _LONGEST_PASSAGE = 5_000
 _LONGEST_SENTENCE = 200
 _BATCH = 16
+_INFLECTED = {"NNS": "NOUN"} | dict.fromkeys(("VBD", "VBG", "VBN", "VBP", "VBZ"), "VERB")
+_CONTRACTED = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "would", "'ll": "will", "wo": "will"}
 
 # A blank line ends a passage. So does a short line before a capital: a heading, not hard wrapping.
 _PASSAGE_END = re.compile(r"\n\s*\n|^[^\n]{0,45}[^\s,][ \r]*\n(?=\s*[A-Z])", re.MULTILINE)
+_MAY_END_SENTENCE = re.compile(r"[.!?…:;\"”’'\])\n]")
 _HYPHENATED = re.compile(r"\b\w{1,20}(?:-\w{1,20}){1,2}")
 _WORD_OR_LONG_RUN = re.compile(r"\S{1,200}")
 _EXTRA_INFIXES = (r"[–—−]", r"(?<=\d),(?=\d{4})", r"(?<=[a-z.,])\[", r"(?<=\w)[()](?=\w)", r"(?<=[a-z]{3})\.(?=[A-Z])")
@@ -30,7 +38,11 @@ _EXTRA_INFIXES = (r"[–—−]", r"(?<=\d),(?=\d{4})", r"(?<=[a-z.,])\[", r"(?<
 class Parser:
     def __init__(self, model: str) -> None:
         self._nlp = spacy.load(model)
-        self._nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex(  # type: ignore[attr-defined]
+        for _, component in self._nlp.pipeline:
+            for layer in model.walk() if (model := getattr(component, "model", None)) else ():
+                layer.ops = NumpyOps(use_blis=False)  # NumPy multiplies matrices faster than the bundled BLIS.
+        self._lemmatiser: Any = self._nlp.get_pipe("lemmatizer")
+        self._nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex(  # type: ignore[union-attr]
             [*(self._nlp.Defaults.infixes or ()), *_EXTRA_INFIXES]
         ).finditer
         self._names = NameTagger(self._nlp.get_pipe("ner"))
@@ -54,40 +66,51 @@ class Parser:
         """Tokenise with single spaces, as the model was trained, and remember where each token came from."""
         runs = list(_WORD_OR_LONG_RUN.finditer(text, start, end))
         doc = self._nlp.make_doc(" ".join(run[0] for run in runs))
-        doc.user_data["offsets"] = [offset for run in runs for offset in range(run.start(), run.end() + 1)]
-        return doc
+        doc.user_data["offsets"] = offsets = [offset for run in runs for offset in range(run.start(), run.end() + 1)]
+        # The parser would otherwise end sentences in the middle of long names.
+        starts = [
+            0 if _MAY_END_SENTENCE.search(text, offsets[before.idx], offsets[word.idx]) else -1
+            for before, word in pairwise(doc)
+        ]
+        return doc.from_array([SENT_START], np.array([1, *starts]).astype("uint64"))  # type: ignore[arg-type]
 
     def _annotate(self, group: list[tuple[Doc, int]], sentences: list[list[list[Token]]]) -> None:
-        docs = self._nlp.pipe((doc for doc, _ in group), disable=["ner"])
+        docs = self._nlp.pipe((doc for doc, _ in group), disable=["ner", "attribute_ruler", "lemmatizer"])
         spans = [(span, number) for doc, (_, number) in zip(docs, group, strict=True) for span in self._sentences(doc)]
         alone = [Doc(self._nlp.vocab, words=[token.text for token in span]) for span, _ in spans]
         for (span, number), names in zip(spans, self._names.tag(alone), strict=True):
-            sentences[number].append(_tokens(span, names))
+            sentences[number].append(self._tokens(span, names))
 
     def _sentences(self, doc: Doc) -> Iterator[SpacySpan]:
         with doc.retokenize() as retokeniser:
             for match in _HYPHENATED.finditer(doc.text):
                 if match[0].lower() in self._hyphenated and (span := doc.char_span(*match.span())) and len(span) > 1:
-                    retokeniser.merge(span, {"LEMMA": match[0]})
+                    retokeniser.merge(span)
         for sentence in doc.sents:
             for start in range(0, len(sentence), _LONGEST_SENTENCE):
                 yield sentence[start : start + _LONGEST_SENTENCE]
 
+    def _tokens(self, span: SpacySpan, names: list[TaggedName]) -> list[Token]:
+        offsets, start, length = span.doc.user_data["offsets"], span.start, len(span)
+        tokens = []
+        for index, word in enumerate(span):
+            head = head if 0 <= (head := word.head.i - start) < length else index
+            tokens.append(Token(index, offsets[word.idx], word.text, self._lemma(word), word.tag_, word.dep_, head))
+        for first, stop, label, margin in names:
+            tokens[first].begins_name = True
+            for token in tokens[first:stop]:
+                token.ner, token.margin = label, margin
+        return tokens
 
-def _tokens(span: SpacySpan, names: list[TaggedName]) -> list[Token]:
-    offsets = span.doc.user_data["offsets"]
-    tokens = []
-    for index, word in enumerate(span):
-        head = word.head.i - span.start
-        head = head if 0 <= head < len(span) else index
-        tokens.append(
-            Token(index, offsets[word.idx], word.text, word.lemma_.lower(), word.tag_, word.dep_, head, "", False, 0)
-        )
-    for first, stop, label, margin in names:
-        tokens[first].begins_name = True
-        for token in tokens[first:stop]:
-            token.ner, token.margin = label, margin
-    return tokens
+    def _lemma(self, word: SpacyToken) -> str:
+        """Only verbs and plurals need the lemmatiser, which spares spaCy's slow pass over every token."""
+        lower = word.lower_.replace("’", "'")
+        if lower in _CONTRACTED and word.tag_ != "POS":
+            return _CONTRACTED[lower]
+        if word.tag_ not in _INFLECTED:
+            return lower
+        word.pos_ = _INFLECTED[word.tag_]
+        return self._lemmatiser.lemmatize(word)[0].lower()
 
 
 def _passages(text: str) -> Iterator[tuple[int, int]]:

@@ -2,16 +2,18 @@
 
 import zlib
 from collections.abc import Iterable
+from dataclasses import fields
+from operator import attrgetter
 
 import orjson
 
 from extraction.analysis.model import Sentence, Token
 
+_as_row = attrgetter(*(field.name for field in fields(Token) if field.init))
+
 
 def pack(sentences: Iterable[list[Token]]) -> bytes:
-    return zlib.compress(
-        orjson.dumps([[[getattr(t, name) for name in Token.__slots__] for t in s] for s in sentences]), 1
-    )
+    return zlib.compress(orjson.dumps([list(map(_as_row, tokens)) for tokens in sentences]), 1)
 
 
 def unpack(parse: bytes) -> list[Sentence]:

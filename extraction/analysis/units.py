@@ -1,5 +1,7 @@
 """A sentence as patterns see it: words, with each mention as one `word/KIND` unit."""
 
+from functools import lru_cache
+
 from extraction.analysis.model import Form, Mention, Sentence
 from extraction.slots import PLACE_KINDS, Kind
 from extraction.text import terms
@@ -11,12 +13,15 @@ _SPELLINGS = {"–": "-", "—": "-", "−": "-", "--": "-", "“": '"', "”": 
 
 def label(mention: Mention) -> str:
     """The mention's kind, made finer where patterns need it."""
-    if mention.kind == Kind.TITLE:
-        title = mention.value.lower().split()
+    return _label(mention.kind, mention.referent)
+
+
+@lru_cache(maxsize=50_000)
+def _label(kind: Kind, referent: str) -> str:
+    if kind == Kind.TITLE:
+        title = referent.lower().split()
         return "LEADER" if any(" ".join(title[start:]) in words("leader") for start in range(len(title))) else "TITLE"
-    if mention.kind == Kind.ORG and mention.entity and not words("school").isdisjoint(terms(mention.entity.name)):
-        return "SCHOOL"
-    return mention.kind
+    return "SCHOOL" if kind == Kind.ORG and not words("school").isdisjoint(terms(referent)) else kind
 
 
 def mention_unit(mention: Mention) -> str:
@@ -28,6 +33,7 @@ def plain(word: str) -> str:
     return _SPELLINGS.get(word, word).replace("/", "-")
 
 
+@lru_cache(maxsize=50_000)
 def general(unit: str) -> str:
     """A unit without the words of its mention, for patterns that are learnt."""
     word, _, kind = unit.partition("/")

@@ -4,18 +4,20 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from extraction.records import Features, Query, Response
+from extraction.records import Features, Response
 from extraction.slots import SLOTS
 from extraction.values.keys import equivalent, value_key
 
 _COMPARED = 20  # Rivals that each value is compared with.
+_POOLED = ("stated", "implied", "pipeline_score=")  # The best of these in any response counts for all.
 _RELATIVES = ("per:spouse", "per:children", "per:parents", "per:siblings", "per:other_family")
 _LIFESPANS = (("per:date_of_birth", "per:date_of_death"), ("org:date_founded", "org:date_dissolved"))
 
 Fills = dict[str, dict[str, list[Response]]]  # By slot, then by normalised value.
 
 
-def add_agreement_features(query: Query, responses: Sequence[Response]) -> None:
+def add_agreement_features(responses: Sequence[Response]) -> None:
+    """`responses` are those of one query."""
     fills: Fills = defaultdict(lambda: defaultdict(list))
     for response in responses:
         fills[response.slot][value_key(response.slot, response.value)].append(response)
@@ -38,7 +40,6 @@ def add_agreement_features(query: Query, responses: Sequence[Response]) -> None:
                     features[f"same_value={family}|{_compare(support[other, key], support[slot, key])}"] = 1.0
             for response in group:
                 response.features |= features
-    _add_identity_features(query, responses, fills)
 
 
 def _support(group: list[Response]) -> float:
@@ -54,6 +55,10 @@ def _backing(group: list[Response]) -> Features:
     for response in group:
         best[response.pipeline] = max(best.get(response.pipeline, 0.0), response.score)
     features = {f"proposed_by={pipeline}": round(score, 3) for pipeline, score in best.items()}
+    for name, value in (
+        item for response in group for item in response.features.items() if item[0].startswith(_POOLED)
+    ):
+        features[f"best_{name}"] = max(value, features.get(f"best_{name}", value))
     features["documents_agreeing"] = _damped(len({response.document_id for response in group}))
     features["sentences_agreeing"] = _damped(len({(r.document_id, r.evidence_span) for r in group}))
     return features
@@ -74,34 +79,3 @@ def _impossible_dates(slot: str, date: str, fills: Fills) -> Features:
             if spans and max(spans) < 0:
                 return {"ends_before_it_begins": 1.0}
     return {}
-
-
-def _add_identity_features(query: Query, responses: Sequence[Response], fills: Fills) -> None:
-    """Tell namesakes apart: does this document say what the query's own document says?"""
-    if not query.document_id:
-        return
-    agreeing, contradicting = set(), set()
-    for slot, values in fills.items():
-        own = [
-            group[0].value
-            for group in values.values()
-            if any(_is_firm(r) and r.document_id == query.document_id for r in group)
-        ]
-        for group in values.values():
-            documents = {response.document_id for response in group if _is_firm(response)}
-            if any(equivalent(slot, value, group[0].value) for value in own[:_COMPARED]):
-                agreeing |= documents
-            elif own and SLOTS[slot].single and slot != "per:age":
-                contradicting |= documents
-    for response in responses:
-        if response.document_id == query.document_id:
-            relation = "the query's own"
-        elif response.document_id in contradicting:
-            relation = "contradicts the query's own"
-        else:
-            relation = "agrees with the query's own" if response.document_id in agreeing else "another"
-        response.features[f"document={relation}"] = 1.0
-
-
-def _is_firm(response: Response) -> bool:
-    return response.score >= 0.5

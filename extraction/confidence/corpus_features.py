@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from extraction.confidence.agreement import add_agreement_features
+from extraction.confidence.identity import add_identity_features
 from extraction.names import expansions
 from extraction.records import Features, Query, Response
 from extraction.retrieval import AnyOf, Index, Search
@@ -33,8 +34,9 @@ def add_corpus_features(responses: Sequence[Response], queries: Sequence[Query],
     for response, (query, value, both) in zip(responses, wanted, strict=True):
         response.features |= global_features(counts[query], counts[value], counts[both], size)
         by_query[response.query_id].append(response)
-    for asked in queries:
-        add_agreement_features(asked, by_query[asked.id])
+    for own in by_query.values():
+        add_agreement_features(own)
+    add_identity_features(queries, by_query, index)
 
 
 def _spellings(response: Response) -> AnyOf:
@@ -50,7 +52,8 @@ def global_features(query: int, response: int, both: int, total: int) -> Feature
         "co-occur_doc_num": _scaled(both),
     }
     if both:  # Otherwise PMI is undefined.
-        pmi = math.log(both * total / (query * response))
+        # In a handful of documents everything meets everything, which is no sign of independence.
+        pmi = math.log(both * max(total, _MOST_DOCUMENTS) / (query * response))
         features["cond_prob_givenQ"] = round(both / query, 3)
         features["cond_prob_givenR"] = round(both / response, 3)
         features["mutual_info"] = round(max(-1, min(pmi / _STRONGEST_PMI, 1)), 3)

@@ -42,12 +42,16 @@ FURTHER = {
     "value_word": "the value's last word",
     "modality": "the statement is not plainly asserted",
     "proposed_by": "a pipeline proposes the same value",
+    "best_pipeline_score": "a pipeline's best score for this value",
+    "best_stated": "how sure the neural reader is that some sentence states it",
+    "best_implied": "how sure the neural reader is that some passage implies it",
     "documents_agreeing": "how many documents give this value",
     "sentences_agreeing": "how many sentences give this value",
     "rival": "another value competes for this single-valued slot",
     "same_value": "the value is proposed for another slot too",
     "ends_before_it_begins": "the dates would put the end before the beginning",
-    "document": "which document says so",
+    "other_document": "the document is not the query's own, and may be about a namesake",
+    "document": "how the document compares with the query's own",
     "flag": "a problem with the imported response",
 }
 
@@ -55,6 +59,7 @@ FURTHER = {
 PIPELINE_SPECIFIC = frozenset(
     {*(name for name in TABLE_2 if name.startswith("pipeline_")), "slot_pipeline", "pattern", "companion"}
     | {"alternate_name", "inferred", "stated", "implied", "pipeline_score", "proposed_by"}
+    | {"best_pipeline_score", "best_stated", "best_implied"}
 )
 
 

@@ -18,7 +18,7 @@ from extraction.records import Features
 
 _RAREST = 3  # A feature seen less often than this is noise, and would only swell the model.
 _PRIOR_VARIANCE = 0.2
-_ANCHORED_VARIANCE = 0.05
+_ANCHORED_VARIANCE = 0.02
 RECORD = ("pipeline_precision", "pipeline_recall", "pipeline_fmeasure")
 
 

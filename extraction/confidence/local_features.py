@@ -17,9 +17,13 @@ _LONGEST_NAMED_PATH = 4  # Longer paths are too rare to learn from.
 _WIDEST_MARGIN = 9.0
 
 
+def genre_of(document: Document) -> str:
+    return document.genre or ("news" if document.date else "web")
+
+
 def response_features(slot: str, value: str, pipeline: str, document: Document) -> Features:
     """What is known of any response, even one that points at no words."""
-    genre = document.genre or ("news" if document.date else "web")
+    genre = genre_of(document)
     features = {
         f"slot_name={slot}": 1.0,
         f"slot_response_length={slot}|{min(len(value.split()), _LONGEST_VALUE)}": 1.0,
@@ -45,9 +49,9 @@ def log_odds(probability: float) -> float:
 def sentence_features(query: Query, slot: str, subject: Mention, value: Mention) -> Features:
     features = _path_features(subject, value) | _name_features(value) | _trigrams("Q", subject) | _trigrams("R", value)
     if subject.sentence is value.sentence:
-        original = terms(query.name)
+        original = {terms(name) for name in (query.name, *query.aliases)}
         named = any(
-            terms(m.text) == original for m in (subject, *subject.sentence.mentions) if m.entity is subject.entity
+            terms(m.text) in original for m in (subject, *subject.sentence.mentions) if m.entity is subject.entity
         )
         features["sent_contain_QR" if named else "sent_contain_ExQR"] = 1.0
     features[f"entity_mention={subject.kind}|{subject.link or subject.form}"] = 1.0
@@ -96,6 +100,7 @@ def _modality(subject: Mention, value: Mention) -> Features:
     cues = {
         t.lemma for t in tokens if t.index in chain or (t.head in chain and t.dep in ("neg", "aux", "advmod", "mark"))
     }
+    cues |= {value.sentence.word(value.first - 1)} & {"not"}
     features = {f"modality={name}": 1.0 for name in ("negation", "plan", "hearsay") if cues & words(name)}
     quotes = sum(token.text in '"“”' for token in tokens[: value.first])
     return features | ({"modality=quotation": 1.0} if quotes % 2 else {})

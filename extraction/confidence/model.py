@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from itertools import repeat
+from operator import mul
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from extraction.records import Features
 
@@ -33,11 +34,11 @@ class ConfidenceModel:
 
     def score(self, rows: Sequence[Features]) -> np.ndarray:
         """The probability that each response is correct."""
-        return expit(self.log_odds(rows))
+        return (1 + np.tanh(self.log_odds(rows) / 2)) / 2  # The logistic function, without overflow.
 
     def log_odds(self, rows: Sequence[Features]) -> np.ndarray:
         weight = self._effective_weights.get
-        totals = (sum([weight(name, 0.0) * value for name, value in row.items()]) for row in rows)
+        totals = (sum(map(mul, map(weight, row, repeat(0.0)), row.values())) for row in rows)
         return self.bias + np.fromiter(totals, float, len(rows))
 
     def contributions(self, features: Features) -> list[tuple[str, float]]:

@@ -9,7 +9,7 @@ from extraction.analysis.units import Units, general, mention_unit
 from extraction.pipelines.base import Proposal
 from extraction.pipelines.companions import enclosing_places, place_slot
 
-LEAST_PRECISION = 0.35
+LEAST_PRECISION = 0.25
 _LONGEST_SEQUENCE = 7
 _LONGEST_PATH = 7  # Four edges, and the words between them.
 _NOISE = re.compile(r"\( [^()]* \) |(?<= )(?:a|an|the|also|later|then) ")

@@ -17,6 +17,10 @@ _SAME_LEVELS = {slot: levels for levels in _PLACE_SLOTS for slot in levels}
 _LIST_JOINS = (",", "and", ", and", "and the", ", and the", ", the", "&")
 
 
+def is_place_slot(slot: str) -> bool:
+    return slot in _SAME_LEVELS
+
+
 def place_slot(slot: str, kind: Kind) -> str:
     """The slot that says the same about a place of this kind. Other slots are returned as they are."""
     level = Kind.COUNTRY if kind == Kind.NATIONALITY else kind
@@ -29,7 +33,7 @@ def city_slot(slot: str) -> str:
 
 
 def enclosing_places(slot: str, value: Mention) -> Iterator[tuple[str, Mention]]:
-    if value.kind in _LEVELS and slot in _SAME_LEVELS:
+    if value.kind in _LEVELS and is_place_slot(slot):
         for join, place in _following(value):
             if join not in (",", "in", ", in", "(", ", the") or place.kind not in _LEVELS:
                 return

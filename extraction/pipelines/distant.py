@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -15,7 +16,7 @@ from extraction.records import Features
 from extraction.slots import slots_taking
 from extraction.words import KIN_LISTS, words
 
-_LEAST_PROBABILITY = 0.25
+_LEAST_PROBABILITY = 0.15
 _LONGEST_PATH = 11
 
 
@@ -84,5 +85,6 @@ def _path_features(subject: Mention, value: Mention, order: str) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=50_000)
 def _word(unit: str) -> str:
     return next((f"@{kin}" for kin in KIN_LISTS if unit in words(kin)), None) or general(unit)

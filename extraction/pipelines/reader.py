@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from extraction.analysis.model import Analysis, Mention, mention_of
-from extraction.confidence.local_features import log_odds
+from extraction.confidence.local_features import genre_of, log_odds
 from extraction.pipelines.base import Proposal
-from extraction.pipelines.companions import city_slot, place_slot
+from extraction.pipelines.companions import city_slot, is_place_slot, place_slot
 from extraction.reader.labels import Head
 from extraction.reader.reading import Relation
-from extraction.records import Span
-from extraction.slots import NAME_KINDS, PLACE_KINDS, SLOTS, Kind
+from extraction.records import NEARBY, Span
+from extraction.slots import PLACE_KINDS, SLOTS, Kind
 
 _LEAST_PROBABILITY = 0.05
 _ABSENT = 0.01  # Stands in for a probability below the reader's floor.
-_FARTHEST = 2  # Sentences between the two ends of a relation that is read across sentences.
 
 Claim = tuple[object, str, object]  # An entity, a slot, and an entity or a value.
 
@@ -32,6 +31,7 @@ class NeuralReader:
                 value = proposal.value.entity or proposal.value.value
                 alias = proposal.value.text if proposal.slot.endswith("alternate_names") else value
                 found[proposal.subject.entity, proposal.slot, alias][relation.head].append(proposal)
+        genre = genre_of(analysis.document)
         for heads in found.values():
             inferred = max((proposal.score for proposal in heads[Head.WIKI]), default=_ABSENT)
             for proposal in heads[Head.SLOTS] or _best_evidence(heads[Head.WIKI]):
@@ -41,6 +41,8 @@ class NeuralReader:
                     features = {
                         "stated": log_odds(stated),
                         "implied": log_odds(inferred),
+                        f"stated={genre}": log_odds(stated),
+                        f"implied={genre}": log_odds(inferred),
                         f"stated={slot}": log_odds(stated) - log_odds(_ABSENT),
                         f"implied={slot}": log_odds(inferred) - log_odds(_ABSENT),
                     }
@@ -50,21 +52,19 @@ class NeuralReader:
 def _proposal(analysis: Analysis, relation: Relation) -> Proposal | None:
     slot = relation.slot.replace("place_of", "city_of")
     subject = _mention_at(analysis, relation.subject, (SLOTS[slot].entity_type,))
-    if subject is None:
-        return None
-    kinds = (
-        (*PLACE_KINDS, Kind.NATIONALITY)
-        if place_slot(slot, Kind.CITY) != place_slot(slot, Kind.STATE)
-        else SLOTS[slot].kinds
-    )
-    value = _mention_at(analysis, relation.object, kinds)
-    if SLOTS[slot].kinds[0] not in (*NAME_KINDS, *PLACE_KINDS, Kind.DATE, Kind.NATIONALITY) and (
-        value is None or (value.span != relation.object and value.source != "reader" and value.kind != Kind.NUMBER)
-    ):
-        value = _new_mention(analysis, relation.object, SLOTS[slot].kinds[0])
-    if value is None or not (subject.is_queried or value.is_queried):
-        return None
-    return Proposal(subject, place_slot(slot, value.kind), value, relation.probability)
+    value = _value(analysis, relation.object, slot) if subject else None
+    return Proposal(subject, place_slot(slot, value.kind), value, relation.probability) if subject and value else None
+
+
+def _value(analysis: Analysis, span: Span, slot: str) -> Mention | None:
+    """A name must be a mention of the analysis. For a date or a phrase, the reader's own words will do."""
+    kinds = (*PLACE_KINDS, Kind.NATIONALITY) if is_place_slot(slot) else SLOTS[slot].kinds
+    known = _mention_at(analysis, span, kinds)
+    if SLOTS[slot].takes_name or kinds[0] == Kind.NATIONALITY:
+        return known
+    if known and (known.span == span or known.source == "reader" or known.kind in (Kind.NUMBER, Kind.DATE)):
+        return known
+    return _new_mention(analysis, span, kinds[0])
 
 
 def _mention_at(analysis: Analysis, span: Span, kinds: tuple[Kind, ...]) -> Mention | None:
@@ -84,7 +84,7 @@ def _best_evidence(proposals: list[Proposal]) -> list[Proposal]:
     for proposal in proposals:
         value, entity = proposal.value, proposal.subject.entity
         subject = min(entity.mentions if entity else [], key=lambda mention: mention.distance(value))
-        if abs(subject.sentence.index - value.sentence.index) <= _FARTHEST:
+        if subject.distance(value)[0] <= NEARBY:
             cited.append(replace(proposal, subject=subject))
     return sorted(
         cited, key=lambda proposal: (proposal.subject.sentence is not proposal.value.sentence, -proposal.score)

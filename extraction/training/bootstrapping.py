@@ -65,9 +65,7 @@ def _matches(
             if slots and subject.entity is not value.entity and (pattern := pattern_of(subject, value)):
                 labels = lesson.labelled_pairs.get((subject, value), {})
                 for slot in slots:
-                    matches[pattern, city_slot(slot)][_name(subject), _name(value)] = labels.get(slot)
+                    matches[pattern, city_slot(slot)][spelling(subject.referent), spelling(value.referent)] = (
+                        labels.get(slot)
+                    )
     return matches
-
-
-def _name(mention: Mention) -> str:
-    return spelling(mention.entity.name if mention.entity else mention.value)

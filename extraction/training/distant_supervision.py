@@ -22,7 +22,7 @@ def train_distant(lessons: Sequence[Lesson], start: Mapping[str, Any] | None = N
     for lesson in lessons:
         for (subject, value), labels in lesson.labelled_pairs.items():
             features = pair_features(subject, value)
-            fact = f"{lesson.analysis.document.id} {id(subject.entity)} {value.entity.name if value.entity else value.value}"
+            fact = f"{lesson.analysis.document.id}|{subject.referent}|{value.referent}"
             for slot, correct in labels.items():
                 if not slot.endswith("alternate_names"):
                     examples[city_slot(slot)].append(Example(features, correct, fact))

@@ -36,7 +36,7 @@ class AnswerKey:
         self.answers = list(answers)
         grouped = {slot: slot if slot in self.slots else _LEVEL.sub("place_of", slot) for slot in SLOTS}
         self._scored_as = {slot: name for slot, name in grouped.items() if name in self.slots}
-        self._by_slot = defaultdict(list)
+        self._by_slot: dict[tuple[str, str | None], list[Answer]] = defaultdict(list)
         for answer in self.answers:
             self._by_slot[answer.query_id, answer.slot].append(answer)
 

@@ -34,6 +34,7 @@ _TITLES = {
 def value_key(slot: str, value: str) -> str:
     """The normalised value. Judgments hang on it, so only exact, typed rules belong here."""
     kinds = SLOTS[slot].kinds
+    key: str | None
     if slot.endswith("alternate_names"):
         key = " ".join(place_terms(value))
     elif Kind.COUNTRY in kinds and (country := country_of(value)):

@@ -105,7 +105,7 @@ def with_corpus_features(*rows):
     responses = [
         Response("q", slot, value, document, span, span, span, pipeline) for slot, value, document, pipeline in rows
     ]
-    texts = {"own": "Anna Holm, born 3 May 1950", "b": "Anna Holm", "c": "On May 3, 1950 it rained"}
+    texts = {"own": "Anna Holm, born 3 May 1950", "b": "Anna Holm, the cellist", "c": "On May 3, 1950 it rained"}
     add_corpus_features(responses, [ANNA], MemoryIndex(Document(*item) for item in texts.items()))
     return [response.features for response in responses]
 
@@ -124,10 +124,18 @@ def test_agreement_rivals_and_namesakes():
         ("per:title", "nun", "b", "a"),
     )
 
-    assert {"proposed_by=a", "proposed_by=b", "rival=weaker", "document=the query's own"} <= first.keys()
+    assert {"proposed_by=a", "proposed_by=b", "rival=weaker"} <= first.keys()
+    assert "other_document=PER, several words" in rival.keys() - first.keys()
     assert "rival=stronger" in rival
     assert "proposed_by=b" not in rival
     assert "document=contradicts the query's own" in title
+
+
+@pytest.mark.parametrize(("own_title", "relation"), [("cellist", "like"), ("goalkeeper", "unlike")])
+def test_another_document_is_compared_with_the_querys_own(own_title, relation):
+    _, other = with_corpus_features(("per:title", own_title, "own", "a"), ("per:age", "40", "b", "a"))
+
+    assert f"document={relation} the query's own" in other
 
 
 def test_death_before_birth_is_marked():

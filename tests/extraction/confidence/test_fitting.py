@@ -49,4 +49,4 @@ def test_a_few_labels_of_one_class_move_an_anchored_model_only_a_little(model):
 
 
 def test_many_labels_overrule_the_anchor(model):
-    assert refit(model, examples(2000, {"good": 0.2, "poor": 0.8})).score(ROWS) == pytest.approx([0.2, 0.8], abs=0.05)
+    assert refit(model, examples(8000, {"good": 0.2, "poor": 0.8})).score(ROWS) == pytest.approx([0.2, 0.8], abs=0.05)

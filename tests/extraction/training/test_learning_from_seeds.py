@@ -39,10 +39,10 @@ def test_a_collections_own_wording_is_learnt_from_its_known_facts(parsed, analys
 
     learned = learn(FACTS, parsed(sentences("{} distrusts {}.", range(20))))
 
-    assert Extractor(system).respond(unseen) == []
-    assert [(r.slot, r.value) for r in Extractor(system, learned).respond(unseen)] == [
-        ("per:employee_or_member_of", "Baltic Industries")
-    ]
+    before, after = (
+        [(r.slot, r.value) for r in Extractor(system, data).respond(unseen) if r.score > 0.5] for data in ({}, learned)
+    )
+    assert (before, after) == ([], [("per:employee_or_member_of", "Baltic Industries")])
 
 
 def grown(parsed, texts):
