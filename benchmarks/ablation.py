@@ -24,7 +24,7 @@ def ablate(trials: Sequence[Trial]) -> dict[str, float]:
     variants |= {f"{'without' if name in default else 'with'} {name}": default ^ {name} for name in PIPELINES}
     means = {}
     for variant, pipelines in variants.items():
-        _, scores = fit_with_threshold(limited_to(trials, pipelines))
+        _, scores = fit_with_threshold(limited_to(trials, pipelines), SYSTEMS["default"].families)
         means[variant] = round(fmean(score.f1 for score in scores.values()), 4)
         each = "  ".join(f"{name} {score.f1:.3f}" for name, score in scores.items())
         click.echo(f"{variant:32}{each}  mean {means[variant]:.3f}")

@@ -125,6 +125,8 @@ def _abbreviates(part: str, other: str) -> bool:
 
 def same_name(a: str, b: str, kind: Kind) -> bool:
     """Whether two names, with no document to decide it, can be taken for one entity's."""
+    if _initials(a).isdisjoint(_initials(b)):  # Voting compares many pairs, and this settles most.
+        return False
     if kind == Kind.PER:
         x, y = person_name(a), person_name(b)
         if x.generation != y.generation:
@@ -142,6 +144,11 @@ def same_name(a: str, b: str, kind: Kind) -> bool:
             and all(x == y or _one_letter_apart(x, y, 9) for x, y in zip(short, full, strict=True))
         )
     )
+
+
+@lru_cache(maxsize=50_000)
+def _initials(name: str) -> frozenset[str]:
+    return frozenset(term[0] for term in terms(name))
 
 
 def _one_letter_apart(a: str, b: str, shortest: int) -> bool:

@@ -9,6 +9,9 @@ from extraction.confidence.model import ConfidenceModel
 from extraction.voting import Rule
 from extraction.words import DATA
 
+# Beside the further features, the tag n-grams only add noise.
+_FAMILIES = tuple(family for family in TABLE_2 | FURTHER if family != "n-gram")
+
 
 @dataclass(frozen=True)
 class System:
@@ -17,7 +20,7 @@ class System:
     pipelines: tuple[str, ...]
     voting: Rule
     infers: bool = True  # Whether a fact brings its inverse with it.
-    families: tuple[str, ...] | None = None  # The confidence model's features, when not all.
+    families: tuple[str, ...] = _FAMILIES  # The features of its shipped confidence model.
     takes_plugins: bool = False
 
 
@@ -48,7 +51,7 @@ SYSTEMS = {
         System(
             "default", "The neural reader and the five pattern pipelines.", _DEFAULT, Rule.WEIGHTED, takes_plugins=True
         ),
-        System("reader", "The neural reader alone, with all features.", ("reader",), Rule.WEIGHTED),
+        System("reader", "The neural reader alone.", ("reader",), Rule.WEIGHTED),
         _nyu("nyu", Rule.WEIGHTED),
         _nyu("nyu-baseline", Rule.PLURALITY),
         _iirg("iirg1", "Naive Bayes on one lemma before a value and two after", Rule.BEST_ONLY),
@@ -61,7 +64,7 @@ SYSTEMS = {
             "No pipeline of ours: only imported responses.",
             (),
             Rule.WEIGHTED,
-            families=tuple(family for family in TABLE_2 | FURTHER if family not in PIPELINE_SPECIFIC),
+            families=tuple(family for family in _FAMILIES if family not in PIPELINE_SPECIFIC),
         ),
     )
 }

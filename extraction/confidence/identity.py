@@ -18,7 +18,7 @@ _LIFELONG = ("_of_birth", "date_of_death", "date_founded")
 def add_identity_features(queries: Sequence[Query], responses: Mapping[str, Sequence[Response]], index: Index) -> None:
     """`responses` holds each query's responses by its id.
 
-    The query's own document gets no feature, so a query without one is trusted as much in every document.
+    The query's own document gets no feature, nor does one like it. So a query without one is trusted everywhere.
     """
     anchored = [query for query in queries if query.document_id]
     own = {
@@ -34,10 +34,9 @@ def add_identity_features(queries: Sequence[Query], responses: Mapping[str, Sequ
         name = f"{query.type}, {'several words' if len(terms(query.name)) > 1 else 'one word'}"
         for response in responses.get(query.id, ()):
             if response.document_id != query.document_id:
-                response.features[f"other_document={name}"] = 1.0
-                if query.id in sharing:
-                    likeness = "like" if response.document_id in sharing[query.id] else "unlike"
-                    response.features[f"document={likeness} the query's own"] = 1.0
+                if response.document_id not in sharing.get(query.id, ()):
+                    response.features[f"other_document={name}"] = 1.0
+                    response.features |= {"document=unlike the query's own": 1.0} if query.id in sharing else {}
                 if response.document_id in contradicting:
                     response.features["document=contradicts the query's own"] = 1.0
 

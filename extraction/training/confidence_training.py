@@ -1,5 +1,6 @@
 """Fits a system's confidence model, and its thresholds, on responses that its pipelines were not trained on."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -13,10 +14,11 @@ from extraction.library import combine
 from extraction.records import Response
 from extraction.training.corpora import Corpus
 from extraction.training.split import fold_of
+from extraction.values.keys import value_key
 from extraction.voting import Rule, Status
 
 _FOLDS = 4
-_VARIANCE = 0.05
+_VARIANCE = 0.12
 _HEAVIEST = 2.5
 _ETAS = [step / 40 for step in range(6, 25)]
 
@@ -30,25 +32,29 @@ class Trial:
     asked: set[str]  # The ids of the queries whose answers the responses could be expected to hold.
 
 
-def examples_of(trials: Sequence[Trial]) -> list[Example]:
+def examples_of(trials: Sequence[Trial], by_fill: bool) -> list[Example]:
     """Label responses. Corpora count about equally whatever their size, so that no one genre decides the model."""
-    labelled = [
-        [(response, label) for response in trial.responses if (label := trial.corpus.label(response)) is not None]
-        for trial in trials
-    ]
+    labelled = [[(r, label) for r in t.responses if (label := t.corpus.label(r)) is not None] for t in trials]
     typical = fmean(map(len, labelled))
-    return [
-        Example(response.features, label, response.query_id, trial.corpus.weight * min(typical / len(rows), _HEAVIEST))
-        for trial, rows in zip(trials, labelled, strict=True)
-        for response, label in rows
-    ]
+    examples = []
+    for trial, rows in zip(trials, labelled, strict=True):
+        sizes = Counter(_fill(response) for response, _ in rows)
+        for response, label in rows:
+            weight = (
+                trial.corpus.weight * min(typical / len(rows), _HEAVIEST) / (sizes[_fill(response)] if by_fill else 1)
+            )
+            examples.append(Example(response.features, label, response.query_id, weight))
+    return examples
 
 
-def fit_with_threshold(
-    trials: Sequence[Trial], families: Collection[str] | None = None
-) -> tuple[ConfidenceModel, dict[str, Score]]:
+def _fill(response: Response) -> tuple[str, str, str]:
+    return response.query_id, response.slot, value_key(response.slot, response.value)
+
+
+def fit_with_threshold(trials: Sequence[Trial], families: Collection[str]) -> tuple[ConfidenceModel, dict[str, Score]]:
     """Return the model, with the η that did best on held-out queries, and each corpus's held-out score at that η."""
-    examples = examples_of(trials)
+    # Where features describe the whole fill, its responses are near copies of each other and must count as one.
+    examples = examples_of(trials, by_fill="proposed_by" in families)
     table, folds = Table(examples), np.array([fold_of(example.entity, _FOLDS) for example in examples])
     models = [table.fit(folds != fold, families, _VARIANCE) for fold in range(_FOLDS)]
     curves = {trial.corpus.name: _scores_by_eta(trial, models) for trial in trials if trial.corpus.key.answers}

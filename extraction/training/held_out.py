@@ -17,17 +17,18 @@ from extraction.pipelines.reader import NeuralReader
 from extraction.pipelines.registry import Learned
 from extraction.records import Query, Response
 from extraction.retrieval import MemoryIndex, retrieve
-from extraction.slots import Kind
 from extraction.systems import SYSTEMS
 from extraction.training import iirg
 from extraction.training.confidence_training import Trial
 from extraction.training.corpora import Corpus, training_corpora, unasserted_corpus
+from extraction.training.keys import AnswerKey
 from extraction.training.lessons import Lesson, lessons_from
 from extraction.training.split import FOLDS, fold_of, held_back
 
 LEARNERS: dict[str, Callable[[Sequence[Lesson]], Any]] = {**SEEDED_LEARNERS, **iirg.LEARNERS}
 PIPELINES = {name: system for system in SYSTEMS.values() for name in system.pipelines}
-_NAMESAKE_SHARE = 0.03
+_NAMESAKE_SHARE = 0.05
+_TELLING_SLOTS = ("per:title", "per:employee_or_member_of")
 
 
 class TrainingSet:
@@ -67,7 +68,7 @@ class TrainingSet:
             taught = corpus.name in self._lessons
             documents = [document for document in corpus.documents if held_back(document.id) or not taught]
             asked = {query.id for query in corpus.queries if held_back(query.document_id) or not taught}
-            queries = _with_namesakes([query for query in corpus.queries if query.id in asked])
+            queries = _with_namesakes([query for query in corpus.queries if query.id in asked], corpus.key)
             queries += [query for query in corpus.queries if query.id not in asked]
             readers = retrieve(MemoryIndex(documents), queries)
             analyses = [
@@ -79,10 +80,10 @@ class TrainingSet:
         return trials
 
 
-def _with_namesakes(queries: list[Query]) -> list[Query]:
-    """The training data has no namesakes, so give a few people a stranger's name as an alias."""
+def _with_namesakes(queries: list[Query], key: AnswerKey) -> list[Query]:
+    """The training data has no namesakes, so give a few well-described people a stranger's name as an alias."""
     draw = random.Random(0)
-    people = [query for query in queries if query.type == Kind.PER]
+    people = [query for query in queries if any(key.has_answer(query.id, slot) for slot in _TELLING_SLOTS)]
     strangers = {query: draw.choice(people) for query in people if draw.random() < _NAMESAKE_SHARE}
     return [
         replace(query, aliases=(other.name,))

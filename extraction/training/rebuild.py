@@ -27,9 +27,7 @@ def rebuild(training: TrainingSet, out: Path, report: Callable[[str], None]) -> 
     plain, read = training.cross_fitted(learned_without), training.with_reader(learned_without[0])
 
     @cache
-    def fitted(
-        pipelines: tuple[str, ...], families: tuple[str, ...] | None
-    ) -> tuple[ConfidenceModel, dict[str, Score]]:
+    def fitted(pipelines: tuple[str, ...], families: tuple[str, ...]) -> tuple[ConfidenceModel, dict[str, Score]]:
         return fit_with_threshold(limited_to(read if NeuralReader.name in pipelines else plain, pipelines), families)
 
     for system in SYSTEMS.values():

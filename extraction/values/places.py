@@ -1,8 +1,9 @@
 """Countries, nationalities, states and cities."""
 
-from functools import cache
+import json
+from functools import cache, lru_cache
+from importlib.resources import files
 
-import geonamescache
 import pycountry
 
 from extraction.slots import Kind
@@ -52,8 +53,10 @@ def state_abbreviations() -> dict[Phrase, str]:
 
 @cache
 def city_populations() -> dict[Phrase, int]:
-    cities = sorted(geonamescache.GeonamesCache().get_cities().values(), key=lambda city: city["population"])
-    return {place_terms(city["name"]): city["population"] for city in cities}
+    # Only two fields of each city are kept while parsing: the library's own loader leaves 90 MB behind.
+    listing = (files("geonamescache") / "data" / "cities15000.json").read_bytes()
+    cities = json.loads(listing, object_hook=lambda row: (row["population"], row["name"]) if "name" in row else row)
+    return {place_terms(name): population for population, name in sorted(cities.values())}
 
 
 @cache
@@ -82,6 +85,7 @@ def known_place(name: str) -> Kind | None:
     return Kind.CITY if parts in city_populations() else None
 
 
+@lru_cache(maxsize=50_000)
 def country_of(name: str) -> str | None:
     """The usual name of the country that a name or nationality stands for."""
     parts = place_terms(name)

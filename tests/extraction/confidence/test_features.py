@@ -131,11 +131,11 @@ def test_agreement_rivals_and_namesakes():
     assert "document=contradicts the query's own" in title
 
 
-@pytest.mark.parametrize(("own_title", "relation"), [("cellist", "like"), ("goalkeeper", "unlike")])
-def test_another_document_is_compared_with_the_querys_own(own_title, relation):
+@pytest.mark.parametrize(("own_title", "unlike"), [("cellist", False), ("goalkeeper", True)])
+def test_another_document_is_compared_with_the_querys_own(own_title, unlike):
     _, other = with_corpus_features(("per:title", own_title, "own", "a"), ("per:age", "40", "b", "a"))
 
-    assert f"document={relation} the query's own" in other
+    assert ("document=unlike the query's own" in other) is unlike
 
 
 def test_death_before_birth_is_marked():
