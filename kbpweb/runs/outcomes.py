@@ -79,7 +79,9 @@ def _outcomes(
         # A reviewer's spelling, or the one that they judged, stays.
         value = fill.value if best is None or fill.verdict or fill.by_hand else best.value
         verdict = _IS_CORRECT.get(fill.verdict, None if standing else False)
-        ballots.append(Ballot(fill.slot, value, [r.confidence for r in standing], [r.score for r in standing], verdict))
+        # Sorted, or the order of the rows would decide the last bit of a sum, and with it a tie.
+        confidences = sorted([r.confidence for r in standing])
+        ballots.append(Ballot(fill.slot, value, confidences, [r.score for r in standing], verdict))
         summaries.append((best and best.id, len(responses), sorted({r.pipeline for r in responses})))
     for fill, ballot, summary, outcome in zip(fills, ballots, summaries, vote(ballots, rule, tau, eta), strict=True):
         status = outcome.status if support[fill.id] or fill.verdict in _IS_CORRECT else Fill.Status.UNSUPPORTED
