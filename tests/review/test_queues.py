@@ -49,7 +49,7 @@ def test_paging_goes_back_for_a_fill_that_rescoring_lifted(fills, rita, django_c
     first = page_of(rita)
     Fill.objects.filter(pk=fills[-1].pk).update(confidence=0.99)
     with django_capture_on_commit_callbacks(execute=True):
-        note_new_ranking(fills[0].collection)
+        note_new_ranking(fills[0].collection_id)
 
     assert page_of(rita, after=first.next).restarted
     assert everything(rita, after=first.next) == [fills[-1], *fills[:-1]]
