@@ -21,19 +21,20 @@ from extraction.training.reader.sampling import batches
 log = logging.getLogger(__name__)
 
 EPOCHS = 9
+SEED = 0
 _BODY_RATE, _HEAD_RATE = 1.5e-4, 1e-3
 _WARM_UP, _DECAY = 0.04, 0.75  # Shares of the run.
 _CHECKPOINT_STEPS = 100
 
 
-def train_reader(data: Path, checkpoint: Path, out: Path = SHIPPED, epochs: int = EPOCHS, seed: int = 0) -> None:
-    """Train on the sets in `data`, going on from the checkpoint if there is one, and write int8 weights to `out`."""
+def train_reader(data: Path, checkpoint: Path) -> None:
+    """Train on the sets in `data`, going on from the checkpoint if there is one, and replace the shipped weights."""
     texts = list(training_texts(data))
     torch.set_flush_denormal(True)
-    torch.manual_seed(seed)
+    torch.manual_seed(SEED)
     network, tokenizer = pretrained()
-    fit(network, tokenizer, texts, checkpoint, epochs, seed)
-    export(network, tokenizer, out)
+    fit(network, tokenizer, texts, checkpoint, EPOCHS, SEED)
+    export(network, tokenizer, SHIPPED)
 
 
 def fit(network: Network, tokenizer: str, texts: list[Text], checkpoint: Path, epochs: int, seed: int) -> None:
