@@ -125,7 +125,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout"
 CELERY_TASK_ACKS_LATE = CELERY_TASK_REJECT_ON_WORKER_LOST = CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_CONCURRENCY = environment.worker_processes()
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1_000_000  # KiB; a larger process is replaced after its job.
+CELERY_WORKER_MAX_MEMORY_PER_CHILD = 850_000  # KiB; a larger process is replaced after its job.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
 LOGGING = {
