@@ -5,11 +5,13 @@ import shutil
 import tempfile
 
 import django
+import numpy as np
 import pytest
 from django.conf import settings
 from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
+from extraction.confidence.stopping import lots
 from kbpweb import services
 from kbpweb.local import packages, postgresql, valkey
 from kbpweb.local.supervisor import Supervisor
@@ -35,6 +37,11 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
         report.outcome, report.longrepr = "failed", f"Nothing may be skipped under CI. {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def seeded_audits(monkeypatch):
+    monkeypatch.setattr("kbpweb.review.audit.lots", lambda count, _: lots(count, np.random.default_rng(0)))
 
 
 @pytest.fixture(scope="session")

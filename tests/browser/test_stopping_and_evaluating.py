@@ -1,14 +1,10 @@
-import numpy as np
 from playwright.sync_api import expect
 
-from extraction.confidence.stopping import lots
-from kbpweb.review import audit
 from kbpweb.review.judging import judge
 from tests.factories import make_fill, make_query
 
 
-def test_an_audit_lets_the_rest_be_accepted_unseen(sign_in, reviewer, collection, monkeypatch):
-    monkeypatch.setattr(audit, "lots", lambda count, _: lots(count, np.random.default_rng(0)))
+def test_an_audit_lets_the_rest_be_accepted_unseen(sign_in, reviewer, collection):
     for number in range(40):
         make_fill(make_query(collection, f"Person {number}"), confidence=0.99)
     page = sign_in(reviewer, f"/c/{collection.pk}/model/stopping/")

@@ -2,11 +2,9 @@ import csv
 import io
 import re
 
-import numpy as np
 import pytest
 from django.urls import reverse
 
-from extraction.confidence.stopping import lots
 from kbpweb.corpus.models import Role
 from kbpweb.learning.acceptance import accepted_fills
 from kbpweb.learning.estimates import precision_by_yield, reliability
@@ -18,9 +16,8 @@ from tests.factories import make_document, make_member, make_query
 
 
 @pytest.fixture
-def ranking(collection, monkeypatch):
+def ranking(collection):
     """400 confident fills, whose values start with "good", and 100 poor ones."""
-    monkeypatch.setattr(audit, "lots", lambda count, _: lots(count, np.random.default_rng(0)))
     document = make_document(collection)
     queries = [make_query(collection, f"Person {number}") for number in range(100)]
     fills = Fill.objects.bulk_create(
