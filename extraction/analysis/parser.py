@@ -39,7 +39,7 @@ class Parser:
     def __init__(self, model: str) -> None:
         self._nlp = spacy.load(model)
         for _, component in self._nlp.pipeline:
-            for layer in model.walk() if (model := getattr(component, "model", None)) else ():
+            for layer in network.walk() if (network := getattr(component, "model", None)) else ():
                 layer.ops = NumpyOps(use_blis=False)  # NumPy multiplies matrices faster than the bundled BLIS.
         self._lemmatiser: Any = self._nlp.get_pipe("lemmatizer")
         self._nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex(  # type: ignore[union-attr]

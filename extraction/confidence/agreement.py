@@ -9,7 +9,8 @@ from extraction.slots import SLOTS
 from extraction.values.keys import equivalent, value_key
 
 _COMPARED = 20  # Rivals that each value is compared with.
-_POOLED = ("stated", "implied", "pipeline_score=")  # The best of these in any response counts for all.
+_POOLED = ("stated", "implied", "pipeline_score=")  # The best of these in a passage counts for all its responses.
+_FIRM = 0.5
 _RELATIVES = ("per:spouse", "per:children", "per:parents", "per:siblings", "per:other_family")
 _LIFESPANS = (("per:date_of_birth", "per:date_of_death"), ("org:date_founded", "org:date_dissolved"))
 
@@ -29,9 +30,11 @@ def add_agreement_features(responses: Sequence[Response]) -> None:
     for slot, values in fills.items():
         strongest = sorted(values, key=lambda key: (-support[slot, key], key))[:_COMPARED]
         for key, group in values.items():
-            features = _backing(group) | _impossible_dates(slot, key, fills)
+            _add_backing(group)
+            features = _impossible_dates(slot, key, fills)
             if SLOTS[slot].single:
-                rivals = (k for k in strongest if not equivalent(slot, values[k][0].value, group[0].value))
+                serious = (other for other in strongest if support[slot, other] >= _FIRM)
+                rivals = (k for k in serious if not equivalent(slot, values[k][0].value, group[0].value))
                 if (rival := next(rivals, None)) is not None:
                     features[f"rival={_compare(support[slot, rival], support[slot, key])}"] = 1.0
             for other in by_value[key]:
@@ -50,22 +53,28 @@ def _compare(other: float, own: float) -> str:
     return "stronger" if other > 1.25 * own else "weaker" if own > 1.25 * other else "as strong"
 
 
-def _backing(group: list[Response]) -> Features:
-    best: dict[str, float] = {}
+def _add_backing(group: list[Response]) -> None:
+    """Pipelines back each other only within one passage, so that a weak passage never borrows a strong one's credit."""
+    passages = defaultdict(list)
     for response in group:
-        best[response.pipeline] = max(best.get(response.pipeline, 0.0), response.score)
-    features = {f"proposed_by={pipeline}": round(score, 3) for pipeline, score in best.items()}
-    for name, value in (
-        item for response in group for item in response.features.items() if item[0].startswith(_POOLED)
-    ):
-        features[f"best_{name}"] = max(value, features.get(f"best_{name}", value))
-    features["documents_agreeing"] = _damped(len({response.document_id for response in group}))
-    features["sentences_agreeing"] = _damped(len({(r.document_id, r.evidence_span) for r in group}))
-    return features
+        passages[response.document_id, response.evidence_span].append(response)
+    firm = {where for where, some in passages.items() if any(response.score >= _FIRM for response in some)}
+    repeated = {
+        "documents_agreeing": _damped(len({document for document, _ in firm})),
+        "sentences_agreeing": _damped(len(firm)),
+    }
+    for where, some in passages.items():
+        features = dict(repeated) if where in firm else {}
+        for response in some:
+            pooled = {f"best_{name}": value for name, value in response.features.items() if name.startswith(_POOLED)}
+            for name, value in (pooled | {f"proposed_by={response.pipeline}": round(response.score, 3)}).items():
+                features[name] = max(value, features.get(name, value))
+        for response in some:
+            response.features |= features
 
 
 def _damped(count: int) -> float:
-    return round(math.log(min(count, 5)), 3)
+    return round(math.log(min(max(count, 1), 5)), 3)
 
 
 def _impossible_dates(slot: str, date: str, fills: Fills) -> Features:
