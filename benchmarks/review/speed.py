@@ -7,6 +7,7 @@ import statistics
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from urllib.parse import urlencode
 
 from django.db import connection, transaction
 from playwright.sync_api import sync_playwright
@@ -48,7 +49,7 @@ def measure(fills: int) -> dict[str, float]:
         "90% deep": f"after={Cursor(collection.ranking, ((deep.confidence, deep.pk),)).text}",
         "slot and confidence": "slot=per:spouse&least=50",
         "name": "entity=Ada+Lovelace",
-        "one entity": f"entity={deep.query.name.replace(' ', '+')}",
+        "one entity": urlencode({"entity": deep.query.name}),
         "most uncertain": "queue=uncertain",
     }
     with serving() as host:
