@@ -16,7 +16,7 @@ PRONOUNS = frozenset(
 )
 CASES = LOWER, CAPITALISED, UPPER, DIGIT = range(4)
 SHAPES = 3 * len(CASES)  # A word follows the last one directly, after a space, or on a new line.
-_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\xad])+|\S")
+_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f\xad])+|[^\s\ud800-\udfff]")  # The tokeniser refuses lone surrogates.
 
 
 def is_pronoun(word: str) -> bool:

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from extraction.reader.labels import Head
@@ -152,6 +152,7 @@ def test_blank_text_gives_an_empty_reading(reader, text):
     words=st.lists(st.sampled_from(["Ida Brandt", "she", "married", "Oslo", ". ", "\ud800"]) | st.text(max_size=4)),
     hints=st.lists(st.builds(Span, st.integers(0, 40), st.integers(0, 40)), max_size=3),
 )
+@example(words=["Ida", "\ud800"], hints=[])
 def test_any_reading_is_consistent(reader, words, hints):
     text = " ".join(words)
     reading = reader.read(text, sentences(text), hints)
