@@ -45,7 +45,7 @@ class Pieces:
         """Return the first and last piece of a span, unless it has none."""
         first = int(self.ends.searchsorted(span.start, "right"))
         last = int(self.starts.searchsorted(span.end, "left")) - 1
-        return (first, last) if first <= last else None
+        return (first, last) if first <= last and span.start < span.end else None
 
     def span(self, first: int, last: int) -> Span:
         return Span(int(self.starts[first]), int(self.ends[last]))

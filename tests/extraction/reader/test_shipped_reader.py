@@ -153,6 +153,7 @@ def test_blank_text_gives_an_empty_reading(reader, text):
     hints=st.lists(st.builds(Span, st.integers(0, 40), st.integers(0, 40)), max_size=3),
 )
 @example(words=["Ida", "\ud800"], hints=[])
+@example(words=["Ida Brandt"], hints=[Span(1, 1)])
 def test_any_reading_is_consistent(reader, words, hints):
     text = " ".join(words)
     reading = reader.read(text, sentences(text), hints)
