@@ -207,8 +207,10 @@ def test_judging_runs_on_past_a_page_and_a_rescoring_without_skipping(sign_in, r
 
     rescore(collection)  # Every fill now stands above the cursor.
     page.keyboard.type("c" * 40)
+    expect(page.locator(".row").nth(50)).to_be_attached()  # How many come depends on the verdicts saved by then.
+    page.keyboard.type("c" * 10)
     expect(page.locator(".row")).to_have_count(60)
-    page.keyboard.type("c" * 20)
+    page.keyboard.type("c" * 10)
 
     assert len(saved_verdicts(page)) == 60
     assert Judgment.objects.count() == 60

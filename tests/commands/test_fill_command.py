@@ -48,9 +48,9 @@ def test_it_writes_a_line_for_every_slot_and_names_the_files_it_could_not_read(c
 
 
 def test_calls_with_the_same_ids_do_not_mix(call, tmp_path):
-    call("fill --corpus oslo.jsonl --corpus folder --queries ada.csv --out 1.tsv")
-    call("fill --corpus bergen.jsonl --queries ada.csv --out 2.tsv")
-    call("fill --corpus bergen.jsonl --queries bo.csv --out 3.tsv")
+    call("fill --system nyu --corpus oslo.jsonl --corpus folder --queries ada.csv --out 1.tsv")
+    call("fill --system nyu --corpus bergen.jsonl --queries ada.csv --out 2.tsv")
+    call("fill --system nyu --corpus bergen.jsonl --queries bo.csv --out 3.tsv")
 
     assert {value for _, value in fills(tmp_path / "2.tsv")} & {"Oslo", "Paris", "Bergen", "44"} == {"Bergen"}
     assert fills(tmp_path / "3.tsv") == {("per:age", "44")}

@@ -25,7 +25,7 @@ def people(collection, monkeypatch):
         monkeypatch.setattr(f"kbpweb.{module}.shipped_model", lambda system: ConfidenceModel({}))
     queries = [make_query(collection, f"Person {number}") for number in range(8)]
     for query in queries:
-        make_fill(query, value="chemist", features={"clue=lab": 1.0})
-        make_fill(query, value="baker", features={"clue=oven": 1.0})
+        make_fill(query, value="chemist", features={"pattern=lab": 1.0})
+        make_fill(query, value="baker", features={"pattern=oven": 1.0})
     rescore(collection)
     return queries

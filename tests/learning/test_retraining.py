@@ -48,7 +48,7 @@ def test_the_button_teaches_the_model_about_entities_that_nobody_judged(client, 
     assert (made.correct, made.wrong, made.entities, made.started_by) == (6, 6, 6, admin)
     assert made.brier_after < made.brier_before
     assert {move[0] for move in made.moved_fills} == {f.pk for query in people[6:] for f in query.fills.all()}
-    assert {name: change > 0 for name, change, _ in made.moved_features} == {"clue=lab": True, "clue=oven": False}
+    assert {name: change > 0 for name, change, _ in made.moved_features} == {"pattern=lab": True, "pattern=oven": False}
     assert "no worse than the shipped model" in page(client, "version", collection, 1)
 
 
@@ -200,8 +200,8 @@ def test_a_bad_schedule_is_not_saved(client, collection, admin):
 def test_a_verdict_against_the_pattern_is_doubted_until_it_is_corrected(collection, admin):
     queries = [make_query(collection, f"Person {number}") for number in range(8)]
     for query in queries:
-        make_fill(query, value="chemist", features={"clue=lab": 20.0})
-        make_fill(query, value="baker", features={"clue=oven": 20.0})
+        make_fill(query, value="chemist", features={"pattern=lab": 20.0})
+        make_fill(query, value="baker", features={"pattern=oven": 20.0})
     teach(queries, admin)
     slip = queries[3].fills.get(value="chemist")
     judge(slip, admin, "wrong")

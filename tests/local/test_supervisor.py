@@ -80,6 +80,7 @@ def test_a_killed_service_or_guard_is_replaced(home, victim):
 
 @pytest.mark.parametrize("ready", [False, True])
 def test_a_service_that_keeps_dying_ends_the_command_with_its_last_words(home, ready):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # As `kbp` does. A shell's background jobs ignore it.
     broken = Service("broken", ["sh", "-c", "echo no space left; exit 1"], signal.SIGTERM, is_ready=lambda: ready)
 
     with pytest.raises(ServiceError, match=r"broken keeps stopping.*: no space left$"), Supervisor(home) as supervisor:
