@@ -14,6 +14,7 @@ from extraction.records import NEARBY, Span
 from extraction.slots import PLACE_KINDS, SLOTS, Kind
 
 _LEAST_PROBABILITY = 0.05
+_SURE = 0.9
 _ABSENT = 0.01  # Stands in for a probability below the reader's floor.
 
 Claim = tuple[object, str, object]  # An entity, a slot, and an entity or a value.
@@ -32,7 +33,10 @@ class NeuralReader:
                 alias = proposal.value.text if proposal.slot.endswith("alternate_names") else value
                 found[proposal.subject.entity, proposal.slot, alias][relation.head].append(proposal)
         genre = genre_of(analysis.document)
+        taken = {(p.slot, p.value) for heads in found.values() for p in heads[Head.SLOTS] if _is_exclusive(p)}
         for heads in found.values():
+            if not heads[Head.SLOTS] and any((p.slot, p.value) in taken for p in heads[Head.WIKI]):
+                continue
             inferred = max((proposal.score for proposal in heads[Head.WIKI]), default=_ABSENT)
             for proposal in heads[Head.SLOTS] or _best_evidence(heads[Head.WIKI]):
                 stated = proposal.score if heads[Head.SLOTS] else _ABSENT
@@ -47,6 +51,11 @@ class NeuralReader:
                         f"implied={slot}": log_odds(inferred) - log_odds(_ABSENT),
                     }
                     yield replace(proposal, score=min(max(stated, 0.8 * inferred), 0.999), features=features)
+
+
+def _is_exclusive(stated: Proposal) -> bool:
+    """A spouse, birth or death that the sentence gives to one person is not implied for another."""
+    return stated.score >= _SURE and stated.slot.endswith(("spouse", "_of_birth", "_of_death"))
 
 
 def _proposal(analysis: Analysis, relation: Relation) -> Proposal | None:

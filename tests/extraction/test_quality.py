@@ -109,6 +109,14 @@ def test_what_is_denied_or_only_planned_is_no_answer(parser, text):
     assert Status.CHOSEN not in {fill.status for fill in combine(responses, shipped_model("default"), Rule.WEIGHTED)}
 
 
+def test_a_marriage_stated_of_one_person_is_not_implied_for_another(parser):
+    documents = [Document("d", "Ada Quill was born in Bergen. Tom Reed married Eva Lund.")]
+
+    responses = respond(documents, [Query("q", "Ada Quill", Kind.PER)], SYSTEMS["default"], parser)
+
+    assert {response.value for response in responses} == {"Bergen"}
+
+
 def test_a_namesakes_facts_rank_below_the_entitys(parser):
     documents = [
         Document("own", "Ilse Brandt, a cellist, was born in Bremen in 1950."),
