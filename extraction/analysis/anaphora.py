@@ -15,7 +15,7 @@ _DECAY = 0.5  # What is left of an entity's salience one sentence later.
 _SALIENCE = {"main subject": 3.0, "subject": 2.0, "possessor": 1.5, "object": 1.0, "other": 0.6}
 _TOPIC_SALIENCE = 0.7  # The first entity of a text never fades entirely.
 _REMEMBERED = 40
-_READER_SURE = 0.6
+_READER_SURE = 0.95  # The reader sees one window, so it misses the names that long runs of pronouns go back to.
 
 # By the offset at which a phrase ends: the entity that the neural reader takes it for.
 Opinions = dict[int, Entity]
