@@ -32,7 +32,7 @@ NYU_PIPELINES = (
     "bootstrapped-paths",
     "distant-supervision",
 )
-# Beside the reader, distant supervision costs the most time and adds nothing (benchmarks/ablation.py).
+# Beside the reader, distant supervision costs the most time and adds nothing measurable (benchmarks/ablation.py).
 _DEFAULT = ("reader", *(name for name in NYU_PIPELINES if name != "distant-supervision"))
 
 
