@@ -13,7 +13,7 @@ from extraction.values.keys import typed_value
 from kbpweb.accounts.models import User
 from kbpweb.corpus.models import Document
 from kbpweb.queries.models import Query
-from kbpweb.review.judging import Refused, already_stored, judge, new_judgment, store
+from kbpweb.review.judging import Refused, already_stored, judge, just_given, new_judgment, store
 from kbpweb.review.models import Judgment, Queue
 from kbpweb.runs.fills import fill_for
 from kbpweb.runs.models import MANUAL, Fill, Response, Verdict
@@ -62,7 +62,9 @@ def add_fill(
     if not 0 <= span.start < span.end <= len(document.text):
         raise Refused(f"“{value}” is not in this document. Select the words that give the value.")
     fill = fill_for(query, slot, value)
-    _support(fill, document, value, span, *surroundings(document.text, query.record(), span))
+    is_new = _support(fill, document, value, span, *surroundings(document.text, query.record(), span))
+    if not is_new and (earlier := just_given(fill, reviewer, Verdict.CORRECT)):
+        return earlier  # The form was sent twice.
     return _confirm(fill, reviewer)
 
 
@@ -73,8 +75,9 @@ def _typed(slot: str, text: str, reference_date: datetime.date | None) -> str:
         raise Refused(str(error)) from error
 
 
-def _support(fill: Fill, document: Document, value: str, value_span: Span, entity: Span, evidence: Span) -> None:
-    Response.objects.get_or_create(
+def _support(fill: Fill, document: Document, value: str, value_span: Span, entity: Span, evidence: Span) -> bool:
+    """Store evidence that was selected by hand, and say whether it is new."""
+    _, is_new = Response.objects.get_or_create(
         fill=fill,
         document=document,
         pipeline=MANUAL,
@@ -90,6 +93,7 @@ def _support(fill: Fill, document: Document, value: str, value_span: Span, entit
             "confidence": 1.0,
         },
     )
+    return is_new
 
 
 def _confirm(fill: Fill, reviewer: User, corrects: Judgment | None = None) -> Judgment:

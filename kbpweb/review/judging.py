@@ -94,6 +94,14 @@ def already_stored(fill: Fill, token: uuid.UUID | None) -> Judgment | None:
     return earlier
 
 
+def just_given(fill: Fill, reviewer: User, verdict: str) -> Judgment | None:
+    """Lock the fill's query, and find its latest judgment if that is this very verdict. For senders with no token."""
+    lock_queries([fill.query_id])
+    latest = fill.judgments.order_by("pk").last()
+    is_same = latest and (latest.reviewer_id, latest.verdict, latest.document_id) == (reviewer.pk, verdict, None)
+    return latest if is_same else None
+
+
 def new_judgment(
     fill: Fill, reviewer: User | None, verdict: str, queue: str, token: uuid.UUID | None = None
 ) -> Judgment:

@@ -178,6 +178,25 @@ def test_an_added_date_is_resolved_against_its_document(query, rita):
     assert fill.best_response.entity_span == (10, 19)
 
 
+def test_an_addition_that_is_sent_twice_is_one_judgment_so_one_undo_takes_it_back(query, rita):
+    document = make_document(query.collection, "Ada Quill is a chemist.")
+
+    first, second = (add_fill(query, "per:title", "chemist", document, rita) for _ in range(2))
+
+    assert first == second == Judgment.objects.get()
+    undo(second, rita)
+    assert verdict_of(first.fill) == ""
+    assert verdict_of(add_fill(query, "per:title", "chemist", document, rita).fill) == "correct"
+
+
+def test_a_second_reviewer_who_adds_the_same_fill_gives_a_judgment_of_their_own(query, rita, sam):
+    document = make_document(query.collection, "Ada Quill is a chemist.")
+
+    added = [add_fill(query, "per:title", "chemist", document, reviewer) for reviewer in (rita, sam)]
+
+    assert [judgment.reviewer for judgment in added] == [rita, sam]
+
+
 def test_a_typed_value_is_found_in_the_document_or_refused(query, rita):
     document = make_document(query.collection, "Ada Quill is a chemist.")
 

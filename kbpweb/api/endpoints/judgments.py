@@ -11,7 +11,6 @@ from kbpweb.corpus.access import collection_for, require
 from kbpweb.corpus.models import Collection, Role
 from kbpweb.review import judging
 from kbpweb.review.models import Judgment, Queue
-from kbpweb.runs.scoring import lock_queries
 
 router = Router()
 
@@ -48,14 +47,7 @@ def judge(request: Request, collection_id: int, given: JudgmentIn) -> Any:
     """Needs the reviewer role. If the fill's latest judgment is this very verdict of yours, that one is returned."""
     collection = collection_for(request.auth, collection_id, Role.REVIEWER)
     fill = get_object_or_404(collection.fills, pk=given.fill_id)
-    lock_queries([fill.query_id])
-    judgment = fill.judgments.order_by("pk").last()
-    if not judgment or (judgment.reviewer, judgment.verdict, judgment.document_id) != (
-        request.auth,
-        given.verdict,
-        None,
-    ):
-        judgment = judging.judge(fill, request.auth, given.verdict)
+    judgment = judging.just_given(fill, request.auth, given.verdict) or judging.judge(fill, request.auth, given.verdict)
     return Status(201, _shown(collection).get(pk=judgment.pk))
 
 
