@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from django.contrib.postgres.aggregates import ArrayAgg
+from django.db.models import Exists, OuterRef
 
 from extraction import records
 from kbpweb.corpus.bulk import batched
@@ -75,8 +76,12 @@ def _retrieved(run: Run, queries: Mapping[int, records.Query], plan: Plan) -> di
 
 
 def _imported(run: Run, queries: Mapping[int, records.Query]) -> dict[int, dict[int, list[str]]]:
-    """Map each document to the digests of each query's imported responses in it."""
-    rows = ImportedResponse.objects.filter(query__in=run.queries()).values_list("document", "query")
+    """Map each document to the digests of each query's imported responses in it.
+
+    They outlive a new version of their document, but not its withdrawal.
+    """
+    in_corpus = run.collection.documents.filter(is_current=True, external_id=OuterRef("document__external_id"))
+    rows = ImportedResponse.objects.filter(Exists(in_corpus), query__in=run.queries()).values_list("document", "query")
     imported: dict[int, dict[int, list[str]]] = defaultdict(dict)
     for document_id, query_id, digests in rows.annotate(digests=ArrayAgg("digest")).order_by("query"):
         if query_id in queries:  # Unless it was added a moment ago.

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from extraction.errors import InputError
 from extraction.formats.claims import read_claims
-from kbpweb.corpus.documents import Stored
+from kbpweb.corpus.documents import Stored, restore_document, withdraw_document
 from kbpweb.corpus.models import Role
 from kbpweb.runs.external import import_responses, imported_pipelines
 from kbpweb.runs.models import Reading, Response
@@ -71,6 +71,21 @@ def test_imported_responses_outlive_a_new_version_of_their_document(collection, 
     run()
 
     assert Response.objects.get(imported=True).evidence == "Ada Quill was born in Oslo."
+
+
+def test_imported_responses_leave_the_corpus_with_their_document_and_come_back_with_it(collection, run):
+    take(collection, {})
+    run()
+    document = collection.documents.get(external_id="birth")
+
+    withdraw_document(document)
+    run()
+    assert not Response.objects.filter(document=document).exists()
+    assert collection.fills.get(value="Oslo").status == "unsupported"
+
+    restore_document(document)
+    run()
+    assert Response.objects.get(imported=True).value == "Oslo"
 
 
 def test_each_response_that_cannot_be_used_is_named_by_line(collection):
