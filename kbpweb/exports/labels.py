@@ -8,8 +8,7 @@ from django.db.models import QuerySet
 from extraction.records import Span
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.models import Query
-from kbpweb.review.labels import IS_CORRECT
-from kbpweb.runs.models import Response
+from kbpweb.runs.models import IS_CORRECT, Response
 
 
 def label_lines(collection: Collection, queries: QuerySet[Query]) -> Iterator[bytes]:

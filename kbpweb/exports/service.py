@@ -21,7 +21,7 @@ from kbpweb.exports.labels import label_lines
 from kbpweb.learning.acceptance import accepted_fills
 from kbpweb.queries.models import Query
 from kbpweb.review.audit import aimed_precision
-from kbpweb.runs.models import Fill, Verdict
+from kbpweb.runs.models import IS_CANDIDATE, Fill, Verdict
 
 _CHUNK_BYTES = 64_000
 
@@ -68,7 +68,7 @@ class Export:
             case Selection.ACCEPTED:
                 accepted = accepted_fills(self.collection, self.precision or aimed_precision(self.collection))
                 return fills.filter(Q(verdict=Verdict.CORRECT) | Q(pk__in=accepted))
-        return fills.exclude(Q(status=Fill.Status.UNSUPPORTED, verdict=""))
+        return fills.filter(IS_CANDIDATE)
 
     def results(self, **options: bool) -> Iterator[Result]:
         return results_of(self.fills(), unseen_are_accepted=self.selection == Selection.ACCEPTED, **options)

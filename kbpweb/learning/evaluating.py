@@ -10,8 +10,7 @@ from extraction.slots import SLOTS
 from extraction.systems import SYSTEMS
 from extraction.training.keys import Answer, AnswerKey, spelling
 from kbpweb.corpus.models import Collection
-from kbpweb.review.labels import IS_CORRECT
-from kbpweb.runs.models import MANUAL, Response, Verdict
+from kbpweb.runs.models import IS_CORRECT, MANUAL, Response, Verdict
 
 
 def evaluate_collection(

@@ -16,9 +16,9 @@ from kbpweb.jobs.models import Job
 from kbpweb.learning.models import Retraining
 from kbpweb.learning.scheduling import last_judgment, usable_versions
 from kbpweb.learning.training_set import TrainingSet
-from kbpweb.review.labels import IS_CORRECT, labels
+from kbpweb.review.labels import labels
 from kbpweb.review.models import Doubt
-from kbpweb.runs.models import Fill, ModelVersion
+from kbpweb.runs.models import IS_CORRECT, Fill, ModelVersion
 from kbpweb.runs.scoring import live_model, make_live
 
 MOVES_SHOWN = 12

@@ -7,8 +7,8 @@ from itertools import combinations
 from django.db.models import Count
 
 from kbpweb.corpus.models import Collection
-from kbpweb.review.labels import IS_CORRECT
 from kbpweb.review.models import Judgment
+from kbpweb.runs.models import IS_CORRECT
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from extraction.slots import SLOTS
 from kbpweb.corpus.models import Collection
 from kbpweb.review.models import Judgment
-from kbpweb.runs.models import Fill, Run, Verdict
+from kbpweb.runs.models import IS_CANDIDATE, Fill, Run, Verdict
 
 LARGEST_ID = 2**63 - 1
 _FEW = 2000
@@ -19,7 +19,7 @@ SLOT_GROUPS = [
 ]
 _VERDICTS = {
     "": ("To judge", OPEN),
-    "any": ("Everything", ~Q(verdict="", status=Fill.Status.UNSUPPORTED)),
+    "any": ("Everything", IS_CANDIDATE),
     "judged": ("Judged", ~Q(verdict="")),
     **{verdict.value: (verdict.label, Q(verdict=verdict)) for verdict in Verdict},
 }

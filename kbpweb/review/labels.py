@@ -6,9 +6,7 @@ from django.db.models import Q
 
 from extraction.records import Features
 from kbpweb.corpus.models import Collection
-from kbpweb.runs.models import MANUAL, Response, Verdict
-
-IS_CORRECT: dict[str, bool] = {Verdict.CORRECT: True, Verdict.WRONG: False, Verdict.INEXACT: False}
+from kbpweb.runs.models import IS_CORRECT, MANUAL, Response
 
 
 @dataclass(frozen=True)

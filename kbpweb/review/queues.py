@@ -12,7 +12,7 @@ from kbpweb.review import audit
 from kbpweb.review.filters import OPEN, FillFilter
 from kbpweb.review.models import Doubt, Judgment, Policy, Queue
 from kbpweb.review.paging import Stream
-from kbpweb.runs.models import Fill, Verdict
+from kbpweb.runs.models import IS_CORRECT, Fill, Verdict
 
 PURPOSES = {
     Queue.RANKED: "",
@@ -83,7 +83,7 @@ def draw_more(collection: Collection, count: int) -> bool:
 def _wanting_second_opinion(collection: Collection, user: User) -> QuerySet[Fill]:
     judgments = Judgment.objects.standing().on_fills().filter(fill=OuterRef("pk"))
     return (
-        collection.fills.filter(verdict__in=[Verdict.CORRECT, Verdict.WRONG, Verdict.INEXACT], by_hand=False)
+        collection.fills.filter(verdict__in=IS_CORRECT, by_hand=False)
         .exclude(best_response=None)
         # Multiplying by the golden ratio scatters ids evenly, so the share needs no stored draw.
         .alias(lot=F("pk") * 618_033 % 1_000_000)

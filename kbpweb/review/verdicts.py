@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from kbpweb.review.labels import IS_CORRECT
 from kbpweb.review.models import Judgment
-from kbpweb.runs.models import Verdict
+from kbpweb.runs.models import IS_CORRECT, Verdict
 
 
 def standing(judgments: Sequence[Judgment]) -> list[Judgment]:

@@ -14,8 +14,6 @@ from kbpweb.queries.models import Query
 from kbpweb.runs.models import Fill, Run, Verdict
 from kbpweb.runs.scoring import QUERIES_AT_ONCE, lock_queries
 
-Identity = tuple[int, str, str]  # Query, slot and key.
-
 
 @transaction.atomic
 def fill_for(query: Query, slot: str, value: str, by_hand: bool = True) -> Fill:

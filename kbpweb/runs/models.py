@@ -178,6 +178,9 @@ class Verdict(models.TextChoices):
     DISPUTED = "disputed"
 
 
+IS_CORRECT: dict[str, bool] = {Verdict.CORRECT: True, Verdict.WRONG: False, Verdict.INEXACT: False}
+
+
 class Fill(models.Model):
     """A query, slot and normalised value. It outlives runs: responses support it and judgments point to it."""
 
@@ -227,6 +230,10 @@ class Fill(models.Model):
     @property
     def slot_label(self) -> str:
         return SLOTS[self.slot].label
+
+
+# Fills are never deleted, but one that has neither evidence nor a verdict is not shown.
+IS_CANDIDATE = ~models.Q(verdict="", status=Fill.Status.UNSUPPORTED)
 
 
 class Response(models.Model):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from extraction.voting import Ballot, Rule, vote
-from kbpweb.runs.models import Fill, Verdict
+from kbpweb.runs.models import IS_CORRECT, Fill
 
 OUTCOME_COLUMNS = {
     "value": "text",
@@ -17,7 +17,6 @@ OUTCOME_COLUMNS = {
     "response_count": "int",
     "pipelines": "text[]",
 }
-_IS_CORRECT: dict[str, bool] = {Verdict.CORRECT: True, Verdict.WRONG: False, Verdict.INEXACT: False}
 
 
 class FillRow(NamedTuple):
@@ -78,13 +77,13 @@ def _outcomes(
         best = max(standing or responses, key=_strength, default=None)
         # A reviewer's spelling, or the one that they judged, stays.
         value = fill.value if best is None or fill.verdict or fill.by_hand else best.value
-        verdict = _IS_CORRECT.get(fill.verdict, None if standing else False)
+        verdict = IS_CORRECT.get(fill.verdict, None if standing else False)
         # Sorted, or the order of the rows would decide the last bit of a sum, and with it a tie.
         confidences = sorted([r.confidence for r in standing])
         ballots.append(Ballot(fill.slot, value, confidences, [r.score for r in standing], verdict))
         summaries.append((best and best.id, len(responses), sorted({r.pipeline for r in responses})))
     for fill, ballot, summary, outcome in zip(fills, ballots, summaries, vote(ballots, rule, tau, eta), strict=True):
-        status = outcome.status if support[fill.id] or fill.verdict in _IS_CORRECT else Fill.Status.UNSUPPORTED
+        status = outcome.status if support[fill.id] or fill.verdict in IS_CORRECT else Fill.Status.UNSUPPORTED
         yield fill.id, ballot.value, str(status), outcome.confidence, *summary
 
 

@@ -25,7 +25,7 @@ from kbpweb.review.highlighting import highlight
 from kbpweb.review.judging import Refused
 from kbpweb.review.rows import rows
 from kbpweb.review.views.requests import SignedInRequest
-from kbpweb.runs.models import Fill, Reading, Response
+from kbpweb.runs.models import IS_CANDIDATE, Fill, Reading, Response
 from kbpweb.runs.namesakes import set_namesake
 
 MOST_FILLS = 500
@@ -62,7 +62,7 @@ class AdditionForm(forms.Form):
 @collection_view()
 def entity(request: SignedInRequest, collection: Collection, pk: int) -> HttpResponse:
     query = get_object_or_404(collection.queries, pk=pk)
-    fills = query.fills.exclude(verdict="", status=Fill.Status.UNSUPPORTED)
+    fills = query.fills.filter(IS_CANDIDATE)
     ranked = fills.alias(other=~Q(status=Fill.Status.CHOSEN)).order_by("other", "-confidence", "-pk")
     statuses = dict(ranked.values_list("pk", "status")[:MOST_FILLS])
     page_id = uuid.uuid4()

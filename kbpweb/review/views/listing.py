@@ -18,7 +18,7 @@ from kbpweb.review.models import Queue
 from kbpweb.review.pages import read_page
 from kbpweb.review.rows import percent, rows, standing
 from kbpweb.review.views.requests import SignedInRequest
-from kbpweb.runs.models import Fill
+from kbpweb.runs.models import IS_CANDIDATE
 
 MOST_COUNTED = 1000  # Counting further would make the page slower as the table grows.
 MOST_RIVALS = 20
@@ -69,7 +69,7 @@ def fill_details(request: SignedInRequest, collection: Collection, pk: int) -> H
     context["passages"] = details.passages(fill, blind)
     if not blind:
         others = fill.query.fills.filter(slot=fill.slot).exclude(pk=pk)
-        others = others.exclude(verdict="", status=Fill.Status.UNSUPPORTED).order_by("-confidence")[:MOST_RIVALS]
+        others = others.filter(IS_CANDIDATE).order_by("-confidence")[:MOST_RIVALS]
         context |= {
             "rivals": [(f, percent(f.confidence), f.verdict or standing(f.verdict, f.status)) for f in others],
             "reasons": details.reasons(fill),
