@@ -14,12 +14,12 @@ from extraction.systems import shipped_model
 from kbpweb.corpus.models import Collection
 from kbpweb.jobs.models import Job
 from kbpweb.learning.models import Retraining
-from kbpweb.learning.scheduling import last_judgment, usable_versions
+from kbpweb.learning.scheduling import last_judgment
 from kbpweb.learning.training_set import TrainingSet
 from kbpweb.review.labels import labels
 from kbpweb.review.models import Doubt
 from kbpweb.runs.models import IS_CORRECT, Fill, ModelVersion
-from kbpweb.runs.scoring import live_model, make_live
+from kbpweb.runs.scoring import live_model, live_version, make_live
 
 MOVES_SHOWN = 12
 
@@ -45,7 +45,7 @@ def _fit_version(collection: Collection, user_id: int | None, job: Job | None) -
     model, current, verdicts = training.fit(), live_model(collection), training.verdicts
     if model == current:
         return None
-    previous = usable_versions(collection).filter(is_live=True).defer("weights").first()
+    previous = live_version(collection).defer("weights").first()
     # The live model has seen most of these entities too, so it is also fitted again without each fold of them.
     before = training.brier(training.held_out(previous.retraining.verdicts if previous else {}))
     after = training.brier(held_out := training.held_out(verdicts))

@@ -5,7 +5,6 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from extraction.confidence.model import FEATURE_VERSION
 from extraction.errors import InputError
 from kbpweb.corpus.models import Collection
 from kbpweb.jobs.models import Job
@@ -13,15 +12,11 @@ from kbpweb.jobs.queue import enqueue
 from kbpweb.learning.models import Evaluation, Schedule
 from kbpweb.review.models import Judgment
 from kbpweb.runs.models import ModelVersion, Verdict
+from kbpweb.runs.scoring import usable_versions
 
 
 def schedule_of(collection: Collection) -> Schedule:
     return Schedule.objects.select_related("job").get_or_create(collection=collection)[0]
-
-
-def usable_versions(collection: Collection) -> QuerySet[ModelVersion]:
-    """The versions whose weights fit the features that the collection's responses have now."""
-    return collection.model_versions.filter(system=collection.system, weights__feature_version=FEATURE_VERSION)
 
 
 def last_judgment(collection: Collection) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 from django.db import connection, transaction
-from django.db.models import F, Sum
+from django.db.models import F, QuerySet, Sum
 
 from extraction.confidence.model import FEATURE_VERSION, ConfidenceModel
 from extraction.systems import SYSTEMS, shipped_model
@@ -28,8 +28,21 @@ _BATCHES_A_COMMIT = 12
 _Changes = tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]  # To responses, and to fills.
 
 
+def usable_versions(collection: Collection) -> QuerySet[ModelVersion]:
+    """The versions whose weights fit the features that the collection's responses have now.
+
+    Weights for other features would score nonsense. The judgments remain, and can be retrained on.
+    """
+    return collection.model_versions.filter(system=collection.system, weights__feature_version=FEATURE_VERSION)
+
+
+def live_version(collection: Collection) -> QuerySet[ModelVersion]:
+    """Empty while the shipped model scores."""
+    return usable_versions(collection).filter(is_live=True)
+
+
 def live_model(collection: Collection) -> ConfidenceModel:
-    weights = _live_version(collection).values_list("weights", flat=True).first()
+    weights = live_version(collection).values_list("weights", flat=True).first()
     return ConfidenceModel.from_dict(weights) if weights else shipped_model(collection.system)
 
 
@@ -85,7 +98,7 @@ def revote_queries(collection_id: int, query_ids: Sequence[int], slot: str | Non
     # Read under the lock, since a run may just have changed the system.
     collection = Collection.objects.only("system").get(pk=collection_id)
     shipped = shipped_model(collection.system)
-    thresholds = _live_version(collection).values_list("weights__tau", "weights__eta").first()
+    thresholds = live_version(collection).values_list("weights__tau", "weights__eta").first()
     rule, (tau, eta) = SYSTEMS[collection.system].voting, thresholds or (shipped.tau, shipped.eta)
     for batch in batched(query_ids, QUERIES_AT_ONCE):
         fills, responses = _read(batch, slot)
@@ -95,13 +108,6 @@ def revote_queries(collection_id: int, query_ids: Sequence[int], slot: str | Non
 def lock_queries(query_ids: Iterable[int]) -> None:
     """Hold the queries until the transaction ends. They are taken in order, so that two holders cannot deadlock."""
     _select(f"SELECT 1 FROM {Query._meta.db_table} WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE", list(query_ids))
-
-
-def _live_version(collection: Collection) -> Any:
-    # Weights for other features would score nonsense. The judgments remain, and can be retrained on.
-    return collection.model_versions.filter(
-        system=collection.system, is_live=True, weights__feature_version=FEATURE_VERSION
-    )
 
 
 def _read(query_ids: Sequence[int], slot: str | None, *extra: str) -> tuple[list[FillRow], list[tuple[Any, ...]]]:

@@ -10,7 +10,7 @@ from kbpweb.corpus.access import collection_for
 from kbpweb.corpus.models import Role
 from kbpweb.jobs.models import Job
 from kbpweb.learning import scheduling
-from kbpweb.runs.scoring import live_model
+from kbpweb.runs.scoring import live_model, live_version
 
 router = Router()
 
@@ -63,7 +63,7 @@ def get_live_model(request: Request, collection_id: int) -> Any:
     collection = collection_for(request.auth, collection_id)
     # The job first: once it has finished, what is read after it is its result.
     change = scheduling.schedule_of(collection).job
-    version = scheduling.usable_versions(collection).filter(is_live=True).values_list("pk", flat=True).first()
+    version = live_version(collection).values_list("pk", flat=True).first()
     model = live_model(collection)
     return {"version_id": version, "tau": model.tau, "eta": model.eta, "weights": model.weights, "change": change}
 

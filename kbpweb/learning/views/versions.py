@@ -15,6 +15,7 @@ from kbpweb.learning import scheduling
 from kbpweb.learning.forms import ScheduleForm
 from kbpweb.learning.models import Retraining
 from kbpweb.review.models import Queue
+from kbpweb.runs.scoring import live_version
 
 VERSIONS_A_PAGE = 25
 
@@ -85,7 +86,7 @@ def schedule(request: HttpRequest, collection: Collection) -> HttpResponse:
 
 
 def _live_number(collection: Collection) -> int | None:
-    return scheduling.usable_versions(collection).filter(is_live=True).values_list("number", flat=True).first()
+    return live_version(collection).values_list("number", flat=True).first()
 
 
 def _retrainings(collection: Collection) -> QuerySet[Retraining]:
