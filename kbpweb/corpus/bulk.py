@@ -1,7 +1,6 @@
 """PostgreSQL's quick ways to write many rows, which the ORM lacks."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from enum import IntEnum
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -10,22 +9,6 @@ from django.db import connection
 from django.db.models import Model
 
 T = TypeVar("T")
-
-
-class Lock(IntEnum):
-    """Work that one transaction at a time may do in a collection."""
-
-    DOCUMENTS = 1
-    QUERIES = 2
-    RUNS = 3
-    MEMBERS = 4
-    MODELS = 5
-
-
-def lock(work: Lock, collection_id: int) -> None:
-    """Wait for the lock and hold it until the transaction ends."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(%s::int, %s::int)", [work.value, collection_id])
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:

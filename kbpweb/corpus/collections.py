@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from kbpweb.accounts.models import User
-from kbpweb.corpus.bulk import Lock, lock
+from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection, Role
 
 

@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from extraction import records
 from extraction.formats.source import SourceDocument
-from kbpweb.corpus.bulk import Lock, copy_rows, lock, reserve_ids
+from kbpweb.corpus.bulk import copy_rows, reserve_ids
 from kbpweb.corpus.index import index_documents, settle_index
+from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection, Document, IndexRow
 
 _DETAILS = ("title", "date", "url", "genre")

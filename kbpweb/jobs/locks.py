@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 
 from django.db import Error, connection
 
-# The first halves of two-part keys, which cannot meet the single keys that apps use.
+# The first halves of two-part keys, far from those of `corpus.locks.Lock`.
 JOBS = 0x6B620001
 SCHEMA = 0x6B620002
 

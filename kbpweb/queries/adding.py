@@ -11,8 +11,9 @@ from extraction import records
 from extraction.errors import InputError
 from extraction.formats.queries import default_query_id
 from extraction.slots import Kind
-from kbpweb.corpus.bulk import Lock, copy_rows, lock
+from kbpweb.corpus.bulk import copy_rows
 from kbpweb.corpus.documents import Stored
+from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.models import Query
 

@@ -11,8 +11,9 @@ from extraction.names import organisation_core, person_name
 from extraction.records import Fact
 from extraction.slots import Kind
 from extraction.values.keys import value_key
-from kbpweb.corpus.bulk import Lock, batched, lock
+from kbpweb.corpus.bulk import batched
 from kbpweb.corpus.documents import Stored
+from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.models import MAX_NAME_LENGTH, Query, ReferenceFact
 

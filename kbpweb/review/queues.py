@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from kbpweb.accounts.models import User
+from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection
 from kbpweb.review import audit
 from kbpweb.review.filters import OPEN, FillFilter
@@ -23,7 +24,6 @@ PURPOSES = {
     Queue.DISPUTED: "Fills on which independent verdicts differ. A verdict given here settles the dispute.",
 }
 BLIND_QUEUES = (Queue.AUDIT, Queue.SECOND)
-_DRAWING_LOCK = 100
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,7 @@ def second_opinion_percent(collection: Collection) -> int:
 
 @transaction.atomic
 def draw_more(collection: Collection, count: int) -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(%s::int, %s::int)", [_DRAWING_LOCK, collection.pk])
+    lock(Lock.DRAWS, collection.pk)
     return bool(audit.draw(collection, count))
 
 

@@ -16,8 +16,9 @@ from extraction.formats.claims import Claim
 from extraction.formats.files import quoted
 from extraction.formats.grounding import Flag, ground
 from extraction.systems import SYSTEMS
-from kbpweb.corpus.bulk import Lock, batched, copy_rows, lock
+from kbpweb.corpus.bulk import batched, copy_rows
 from kbpweb.corpus.documents import Stored
+from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection, Document
 from kbpweb.runs.models import MANUAL, ImportedResponse
 from kbpweb.runs.stored import to_stored

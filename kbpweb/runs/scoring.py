@@ -15,7 +15,8 @@ from django.db.models import F, QuerySet, Sum
 from extraction.confidence.model import FEATURE_VERSION, ConfidenceModel
 from extraction.systems import SYSTEMS, shipped_model
 from extraction.voting import Rule
-from kbpweb.corpus.bulk import Lock, batched, batched_by_size, lock, update_rows
+from kbpweb.corpus.bulk import batched, batched_by_size, update_rows
+from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.models import Query
 from kbpweb.runs.models import MANUAL, Fill, ModelVersion, Response

@@ -9,7 +9,7 @@ from django.utils import timezone
 from extraction.errors import InputError
 from extraction.systems import SYSTEMS
 from kbpweb.accounts.models import User
-from kbpweb.corpus.bulk import Lock, lock
+from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection
 from kbpweb.jobs.queue import enqueue
 from kbpweb.runs.models import Run
