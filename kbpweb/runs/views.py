@@ -1,14 +1,14 @@
 from collections.abc import Callable
-from typing import cast
 
 from django.contrib import messages
 from django.db.models import Count, Max, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from extraction.errors import InputError
 from kbpweb.accounts.models import User
+from kbpweb.accounts.requests import SignedInRequest
 from kbpweb.corpus.access import collection_view, require
 from kbpweb.corpus.models import Collection, Role
 from kbpweb.corpus.views.pages import form_status, page_of, posted
@@ -19,7 +19,7 @@ from kbpweb.runs.starting import cancel_run, retry_run, start_run
 
 
 @collection_view()
-def overview(request: HttpRequest, collection: Collection) -> HttpResponse:
+def overview(request: SignedInRequest, collection: Collection) -> HttpResponse:
     census = collection.census()
     finished = collection.runs.filter(state=Run.State.DONE, query_ids=None).first()
     changes = (census.changed_at, collection.queries.aggregate(latest=Max("created_at"))["latest"])
@@ -39,7 +39,7 @@ def overview(request: HttpRequest, collection: Collection) -> HttpResponse:
 
 
 @collection_view()
-def runs(request: HttpRequest, collection: Collection) -> HttpResponse:
+def runs(request: SignedInRequest, collection: Collection) -> HttpResponse:
     form = RunForm(posted(request), initial={"system": collection.system})
     if form.is_bound:
         require(collection, Role.ADMIN)
@@ -58,7 +58,7 @@ def runs(request: HttpRequest, collection: Collection) -> HttpResponse:
 
 
 @collection_view()
-def run(request: HttpRequest, collection: Collection, run_id: int) -> HttpResponse:
+def run(request: SignedInRequest, collection: Collection, run_id: int) -> HttpResponse:
     shown = get_object_or_404(collection.runs, pk=run_id)
     context = {
         "collection": collection,
@@ -73,7 +73,7 @@ def run(request: HttpRequest, collection: Collection, run_id: int) -> HttpRespon
 
 @collection_view(Role.ADMIN)
 @require_POST
-def cancel(request: HttpRequest, collection: Collection, run_id: int) -> HttpResponse:
+def cancel(request: SignedInRequest, collection: Collection, run_id: int) -> HttpResponse:
     cancelled = get_object_or_404(collection.runs, pk=run_id)
     if not cancel_run(cancelled):
         messages.warning(request, "The run has read all its documents, so it is too late to cancel.")
@@ -82,14 +82,14 @@ def cancel(request: HttpRequest, collection: Collection, run_id: int) -> HttpRes
 
 @collection_view(Role.ADMIN)
 @require_POST
-def retry(request: HttpRequest, collection: Collection, run_id: int) -> HttpResponse:
+def retry(request: SignedInRequest, collection: Collection, run_id: int) -> HttpResponse:
     earlier = get_object_or_404(collection.runs, pk=run_id)
     return _started(request, collection, lambda user: retry_run(earlier, user))
 
 
-def _started(request: HttpRequest, collection: Collection, start: Callable[[User], Run]) -> HttpResponse:
+def _started(request: SignedInRequest, collection: Collection, start: Callable[[User], Run]) -> HttpResponse:
     try:
-        return redirect(start(cast(User, request.user)))
+        return redirect(start(request.user))
     except InputError as error:
         messages.error(request, f"No run was started: {error.cause}.")
         return redirect("runs:list", collection.pk)

@@ -1,13 +1,11 @@
-from typing import cast
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import ProtectedError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from kbpweb.accounts.models import User
+from kbpweb.accounts.requests import SignedInRequest
 from kbpweb.corpus.access import collection_view, collections_of
 from kbpweb.corpus.collections import create_collection
 from kbpweb.corpus.forms import CollectionForm
@@ -16,20 +14,20 @@ from kbpweb.corpus.views.pages import form_status, posted
 
 
 @login_required
-def collections(request: HttpRequest) -> HttpResponse:
+def collections(request: SignedInRequest) -> HttpResponse:
     return render(request, "corpus/collections.html", {"collections": collections_of(request.user)})
 
 
 @login_required
-def new(request: HttpRequest) -> HttpResponse:
+def new(request: SignedInRequest) -> HttpResponse:
     form = CollectionForm(posted(request))
     if form.is_valid():
-        return redirect(create_collection(owner=cast(User, request.user), **form.cleaned_data))
+        return redirect(create_collection(owner=request.user, **form.cleaned_data))
     return render(request, "corpus/collection_form.html", {"form": form}, status=form_status(form))
 
 
 @collection_view(Role.ADMIN)
-def edit(request: HttpRequest, collection: Collection) -> HttpResponse:
+def edit(request: SignedInRequest, collection: Collection) -> HttpResponse:
     form = CollectionForm(posted(request), initial={"name": collection.name, "description": collection.description})
     if form.is_valid():
         Collection.objects.filter(pk=collection.pk).update(**form.cleaned_data)
@@ -40,7 +38,7 @@ def edit(request: HttpRequest, collection: Collection) -> HttpResponse:
 
 @collection_view(Role.ADMIN)
 @require_POST
-def delete(request: HttpRequest, collection: Collection) -> HttpResponse:
+def delete(request: SignedInRequest, collection: Collection) -> HttpResponse:
     try:
         collection.delete()
     except ProtectedError:

@@ -1,13 +1,11 @@
-from typing import cast
-
 from django.db.models import Q
 from django.db.models.functions import Left
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from extraction.text import terms
-from kbpweb.accounts.models import User
+from kbpweb.accounts.requests import SignedInRequest
 from kbpweb.corpus.access import collection_view, require
 from kbpweb.corpus.documents import restore_document, withdraw_document
 from kbpweb.corpus.forms import UploadForm
@@ -20,13 +18,13 @@ _MOST_PASSAGES = 5_000
 
 
 @collection_view()
-def documents(request: HttpRequest, collection: Collection) -> HttpResponse:
+def documents(request: SignedInRequest, collection: Collection) -> HttpResponse:
     form = UploadForm()
     if request.method == "POST":
         require(collection, Role.ADMIN)
         form = UploadForm(request.POST, request.FILES)
         if form.is_valid():
-            return redirect(start_import(collection, form.cleaned_data["files"], cast(User, request.user)))
+            return redirect(start_import(collection, form.cleaned_data["files"], request.user))
     rows = collection.documents.filter(is_current=True).order_by("external_id")
     holding = []
     if search := search_of(request):
@@ -47,7 +45,7 @@ def documents(request: HttpRequest, collection: Collection) -> HttpResponse:
 
 
 @collection_view()
-def document(request: HttpRequest, collection: Collection, document_id: int) -> HttpResponse:
+def document(request: SignedInRequest, collection: Collection, document_id: int) -> HttpResponse:
     shown = get_object_or_404(collection.documents, pk=document_id)
     versions = collection.documents.filter(external_id=shown.external_id).exclude(pk=shown.pk).order_by("-pk")
     context = {"collection": collection, "document": shown, "versions": versions.defer("text", "raw_offsets")}
@@ -56,7 +54,7 @@ def document(request: HttpRequest, collection: Collection, document_id: int) -> 
 
 @collection_view(Role.ADMIN)
 @require_POST
-def withdraw(request: HttpRequest, collection: Collection, document_id: int) -> HttpResponse:
+def withdraw(request: SignedInRequest, collection: Collection, document_id: int) -> HttpResponse:
     withdrawn = get_object_or_404(collection.documents, pk=document_id)
     withdraw_document(withdrawn)
     return redirect("corpus:document", collection.pk, withdrawn.pk)
@@ -64,13 +62,13 @@ def withdraw(request: HttpRequest, collection: Collection, document_id: int) -> 
 
 @collection_view(Role.ADMIN)
 @require_POST
-def restore(request: HttpRequest, collection: Collection, document_id: int) -> HttpResponse:
+def restore(request: SignedInRequest, collection: Collection, document_id: int) -> HttpResponse:
     restored = get_object_or_404(collection.documents, pk=document_id)
     restore_document(restored)
     return redirect("corpus:document", collection.pk, restored.pk)
 
 
 @collection_view()
-def import_report(request: HttpRequest, collection: Collection, import_id: int) -> HttpResponse:
+def import_report(request: SignedInRequest, collection: Collection, import_id: int) -> HttpResponse:
     upload = get_object_or_404(collection.imports, pk=import_id)
     return render(request, "corpus/import.html", {"collection": collection, "upload": upload})

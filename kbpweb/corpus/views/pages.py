@@ -20,5 +20,5 @@ def search_of(request: HttpRequest) -> str:
     return one_line(request.GET.get("q", ""))[:200]
 
 
-def page_of(request: HttpRequest, rows: QuerySet) -> Page:
-    return Paginator(rows, 50).get_page(request.GET.get("page"))
+def page_of(request: HttpRequest, rows: QuerySet, size: int = 50) -> Page:
+    return Paginator(rows, size).get_page(request.GET.get("page"))

@@ -11,6 +11,7 @@ from extraction.errors import InputError
 from extraction.evaluation.tables import Report, summary, tables
 from kbpweb.corpus.access import collection_view, require
 from kbpweb.corpus.models import Collection, Role
+from kbpweb.corpus.views.pages import form_status
 from kbpweb.learning.charts import Chart, Point, Series
 from kbpweb.learning.forms import EvaluationForm
 from kbpweb.learning.scheduling import start_evaluation
@@ -34,7 +35,7 @@ def evaluation(request: HttpRequest, collection: Collection) -> HttpResponse:
     job = latest.job if latest else None
     context = {"collection": collection, "form": form, "job": job, "changing": job and not job.finished, "shown": shown}
     context |= _figures(shown.report) if shown and shown.report else {}
-    return render(request, "learning/evaluation.html", context, status=400 if form.errors else 200)
+    return render(request, "learning/evaluation.html", context, status=form_status(form))
 
 
 def _figures(report: Report) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """The model page: retraining, each version, and the way back."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +10,7 @@ from extraction.confidence.wording import describe_feature
 from extraction.errors import InputError
 from kbpweb.corpus.access import collection_view
 from kbpweb.corpus.models import Collection, Role
+from kbpweb.corpus.views.pages import page_of
 from kbpweb.learning import scheduling
 from kbpweb.learning.forms import ScheduleForm
 from kbpweb.learning.models import Retraining
@@ -31,7 +31,7 @@ def model(request: HttpRequest, collection: Collection) -> HttpResponse:
         "live": _live_number(collection),
         "judged": collection.fills.exclude(verdict="").count(),
         "new_labels": scheduling.new_labels(schedule).count(),
-        "page": Paginator(_retrainings(collection), VERSIONS_A_PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, _retrainings(collection), VERSIONS_A_PAGE),
     }
     return render(request, "learning/model.html", context)
 

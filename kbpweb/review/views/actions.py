@@ -11,13 +11,13 @@ from django.http import HttpResponse, JsonResponse
 from django.views.decorators.http import require_POST
 
 from kbpweb.accounts.models import User
+from kbpweb.accounts.requests import SignedInRequest
 from kbpweb.corpus.access import collection_view
 from kbpweb.corpus.models import Collection, Role
 from kbpweb.review import additions, judging, leases, queues
 from kbpweb.review.filters import LARGEST_ID
 from kbpweb.review.models import Queue
 from kbpweb.review.rows import standing
-from kbpweb.review.views.requests import SignedInRequest
 from kbpweb.runs.models import Fill
 
 MOST_ACTIONS = 50

@@ -11,6 +11,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from kbpweb.accounts.requests import SignedInRequest
 from kbpweb.corpus.access import collection_view
 from kbpweb.corpus.models import Collection, Role
 from kbpweb.review.bulk import BULK_LIMIT, judge_in_bulk
@@ -18,7 +19,6 @@ from kbpweb.review.filters import FillFilter
 from kbpweb.review.judging import undo_batch
 from kbpweb.review.leases import held_by_another
 from kbpweb.review.rows import rows
-from kbpweb.review.views.requests import SignedInRequest
 from kbpweb.runs.models import Verdict
 
 

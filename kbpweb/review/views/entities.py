@@ -5,7 +5,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,8 +14,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from extraction.records import Span
 from extraction.slots import slots_of
+from kbpweb.accounts.requests import SignedInRequest
 from kbpweb.corpus.access import collection_view, require
 from kbpweb.corpus.models import Collection, Document, Role
+from kbpweb.corpus.views.pages import page_of, posted
 from kbpweb.queries.models import Query
 from kbpweb.review import leases
 from kbpweb.review.additions import add_fill
@@ -24,7 +25,6 @@ from kbpweb.review.filters import OPEN
 from kbpweb.review.highlighting import highlight
 from kbpweb.review.judging import Refused
 from kbpweb.review.rows import rows
-from kbpweb.review.views.requests import SignedInRequest
 from kbpweb.runs.models import IS_CANDIDATE, Fill, Reading, Response
 from kbpweb.runs.namesakes import set_namesake
 
@@ -83,7 +83,7 @@ def entity(request: SignedInRequest, collection: Collection, pk: int) -> HttpRes
         "slots": [entry for entry in slots if entry[1] or entry[2]],
         "empty_slots": [slot for slot, answers, others in slots if not answers and not others],
         "is_cut": len(statuses) == MOST_FILLS,
-        "page": Paginator(documents, DOCUMENTS_A_PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, documents, DOCUMENTS_A_PAGE),
         "page_id": page_id,
     }
     return render(request, "review/entity.html", context)
@@ -97,7 +97,7 @@ def document(request: SignedInRequest, collection: Collection, pk: int) -> HttpR
     responses, status = [], 200
     if (query_id := _number(request, "query")) is not None:
         query = get_object_or_404(collection.queries, pk=query_id)
-        form = AdditionForm(query, shown, request.POST if request.method == "POST" else None)
+        form = AdditionForm(query, shown, posted(request))
         if form.is_bound:
             require(collection, Role.REVIEWER)
             if _add(request, form, query, shown):

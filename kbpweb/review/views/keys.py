@@ -8,10 +8,11 @@ from django.template.defaultfilters import pluralize
 
 from extraction.errors import InputError
 from extraction.formats.keys import read_key
+from kbpweb.accounts.requests import SignedInRequest
 from kbpweb.corpus.access import collection_view
 from kbpweb.corpus.models import Collection, Role
+from kbpweb.corpus.views.pages import form_status
 from kbpweb.review.keys import import_key
-from kbpweb.review.views.requests import SignedInRequest
 
 
 class KeyForm(forms.Form):
@@ -39,4 +40,4 @@ def upload_key(request: SignedInRequest, collection: Collection) -> HttpResponse
                 messages.warning(request, f"Skipped {count} row{pluralize(count)}: {reason}.")
             return redirect("review:history", collection.pk)
     context = {"collection": collection, "form": form}
-    return render(request, "review/key.html", context, status=400 if form.errors else 200)
+    return render(request, "review/key.html", context, status=form_status(form))

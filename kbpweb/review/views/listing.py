@@ -10,14 +10,15 @@ from django.views.decorators.http import require_safe
 
 from extraction.slots import SLOTS
 from extraction.systems import SYSTEMS
+from kbpweb.accounts.requests import SignedInRequest
 from kbpweb.corpus.access import collection_view
 from kbpweb.corpus.models import Collection
+from kbpweb.corpus.views.pages import form_status
 from kbpweb.review import details, leases, queues
 from kbpweb.review.filters import SLOT_GROUPS, VERDICT_CHOICES, FillFilter
 from kbpweb.review.models import Queue
 from kbpweb.review.pages import read_page
 from kbpweb.review.rows import percent, rows, standing
-from kbpweb.review.views.requests import SignedInRequest
 from kbpweb.runs.models import IS_CANDIDATE
 
 MOST_COUNTED = 1000  # Counting further would make the page slower as the table grows.
@@ -56,7 +57,7 @@ def review_list(request: SignedInRequest, collection: Collection) -> HttpRespons
         "verdict_choices": VERDICT_CHOICES,
         "pipelines": SYSTEMS[collection.system].pipelines,
     }
-    return render(request, "review/list.html", context, status=400 if filters.errors else 200)
+    return render(request, "review/list.html", context, status=form_status(filters))
 
 
 @never_cache

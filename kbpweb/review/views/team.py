@@ -7,12 +7,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from kbpweb.accounts.requests import SignedInRequest
 from kbpweb.corpus.access import collection_view, require
 from kbpweb.corpus.models import Collection, Role
+from kbpweb.corpus.views.pages import form_status
 from kbpweb.review import queues
 from kbpweb.review.agreement import agreements
 from kbpweb.review.models import Judgment, Policy
-from kbpweb.review.views.requests import SignedInRequest
 from kbpweb.runs.models import Verdict
 
 HISTORY_PAGE = 50
@@ -62,4 +63,4 @@ def team(request: SignedInRequest, collection: Collection) -> HttpResponse:
         "agreements": agreements(collection).items(),
         "disputes": collection.fills.filter(verdict=Verdict.DISPUTED).count(),
     }
-    return render(request, "review/team.html", context, status=400 if form.errors else 200)
+    return render(request, "review/team.html", context, status=form_status(form))

@@ -4,6 +4,6 @@ from kbpweb.accounts.models import User
 
 
 class SignedInRequest(HttpRequest):
-    """The type of a request that `collection_view` has let through."""
+    """The type of a request that has passed the check for a login."""
 
     user: User
