@@ -17,7 +17,6 @@ from playwright.sync_api import BrowserContext
 
 from kbpweb.accounts.models import User
 from kbpweb.corpus.models import Collection, Role
-from kbpweb.review.views.actions import reviewer_key
 
 
 @contextmanager
@@ -48,7 +47,7 @@ class Reviewer:
 
     def judge(self, fill_id: int, verdict: str, queue: str = "ranked", token: uuid.UUID | None = None) -> None:
         action = {"token": str(token or uuid.uuid4()), "fill": fill_id, "verdict": verdict, "queue": queue}
-        body = {"reviewer": reviewer_key(self.user), "actions": [{**action, "blind": True}]}
+        body = {"reviewer": self.user.reviewer_key, "actions": [{**action, "blind": True}]}
         (refusal,) = json.loads(self._send("POST", "act/", json.dumps(body).encode()))["refusals"]
         if refusal:
             raise RuntimeError(refusal)

@@ -9,7 +9,6 @@ from kbpweb.review import urls
 from kbpweb.review.bulk import judge_in_bulk
 from kbpweb.review.judging import judge
 from kbpweb.review.models import Judgment, Lease
-from kbpweb.review.views.actions import reviewer_key
 from kbpweb.runs.models import Run
 from tests.factories import make_collection, make_document, make_fill, make_member, make_query, make_response, make_user
 
@@ -43,7 +42,7 @@ def root(client, collection, rita):
 def act(client, root, rita):
     def send(fill, sender=rita, **action):
         action = {"token": uuid.uuid4(), "fill": fill.pk, "queue": "ranked", "blind": True, **action}
-        body = {"reviewer": reviewer_key(sender), "actions": [action]}
+        body = {"reviewer": sender.reviewer_key, "actions": [action]}
         return client.post(f"{root}act/", body, content_type="application/json")
 
     return send

@@ -57,7 +57,7 @@ def act(request: SignedInRequest, collection: Collection) -> HttpResponse:
         raise BadRequest from error
     if len(actions) > MOST_ACTIONS:
         raise BadRequest
-    if sender != reviewer_key(request.user):
+    if sender != request.user.reviewer_key:
         return JsonResponse({"error": "These verdicts were given by someone else."}, status=409)
     refusals: list[str | None] = []
     touched = Q(pk__in=[])
@@ -91,11 +91,6 @@ def hold(request: SignedInRequest, collection: Collection) -> HttpResponse:
     leases.claim(wanted, request.user, page)
     states = {} if queue in queues.BLIND_QUEUES else _states(fills)
     return JsonResponse({"holders": leases.holders([pk for pk, _ in wanted], request.user), "fills": states})
-
-
-def reviewer_key(user: User) -> str:
-    """Names the owner of verdicts that wait in a browser. An id alone could be another installation's user."""
-    return f"{user.pk}-{int(user.date_joined.timestamp())}"
 
 
 def _form(action: Any) -> ActionForm:
