@@ -147,7 +147,8 @@ def main(folder: Path, precision: float, trials: int) -> None:
     try:
         key = read_answer_key(folder / "key.jsonl")
         with scratch_installation(worker=True):
-            from kbpweb.commands._inputs import Inputs, follow
+            from kbpweb.commands._inputs import Inputs
+            from kbpweb.commands._progress import follow
             from kbpweb.corpus.collections import create_collection
             from kbpweb.runs.starting import start_run
 

@@ -1,6 +1,5 @@
-"""What `kbp fill` and `kbp import` share: their input options, storing those inputs, and following a run."""
+"""What `kbp fill` and `kbp import` share: their input options, and storing those inputs."""
 
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,8 +18,6 @@ from kbpweb.corpus.models import Collection
 from kbpweb.queries.adding import add_queries
 from kbpweb.runs.external import check_pipeline_name, import_responses
 from kbpweb.runs.fills import import_facts
-from kbpweb.runs.models import Run
-from kbpweb.runs.starting import cancel_run, wait_for
 
 T = TypeVar("T")
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -93,36 +90,3 @@ def named_collection(name: str) -> Collection:
     if len(found) > 1:
         raise InputError(name, "several collections have this name; rename one in its settings")
     return found[0] if found else create_collection(name)
-
-
-def say(*lines: str) -> None:
-    for line in lines:
-        click.echo(line, err=True)
-
-
-def follow(run: Run) -> None:
-    """Show a run's progress until it ends, and raise unless it gave fills. Ctrl-C cancels it."""
-    try:
-        wait_for(run, _show_progress)
-    except KeyboardInterrupt:
-        cancel_run(run)
-        raise
-    finally:
-        _overwrite("")
-    say(*(f"{name} is named in {total:,} documents, of which {used:,} were used" for name, total, used in run.capped))
-    say(*(f"Not read: document {id}: {cause}" for id, cause in run.failures))
-    if run.state != Run.State.DONE:
-        raise InputError(str(run), run.error or "it was cancelled")
-    if run.failures and len(run.failures) == run.documents_retrieved:
-        raise InputError(str(run), "no document could be read")
-    say(f"Documents that name a query: {run.documents_retrieved:,}, of which {run.documents_read:,} had to be read")
-
-
-def _show_progress(run: Run) -> None:
-    counts = f": {run.documents_read:,} of {run.documents_to_read:,}" if run.state == Run.State.READING else ""
-    _overwrite(run.get_state_display() + counts)
-
-
-def _overwrite(line: str) -> None:
-    if sys.stderr.isatty():
-        click.echo(f"\r\033[K{line}", nl=False, err=True)

@@ -11,7 +11,8 @@ from extraction.evaluation.keys import read_any_key
 from extraction.evaluation.tables import summary, tables
 from extraction.formats.files import open_path
 from extraction.systems import SYSTEMS
-from kbpweb.commands._inputs import PATH, Inputs, follow, input_options, named_collection, say
+from kbpweb.commands._inputs import PATH, Inputs, input_options, named_collection
+from kbpweb.commands._progress import follow, say
 from kbpweb.corpus.collections import create_collection
 from kbpweb.corpus.models import Collection
 from kbpweb.installation import running

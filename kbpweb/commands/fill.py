@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from extraction.errors import InputError
 from extraction.systems import SYSTEMS
-from kbpweb.commands._inputs import PATH, Inputs, follow, input_options, named_collection, say
+from kbpweb.commands._inputs import PATH, Inputs, input_options, named_collection
+from kbpweb.commands._progress import follow, say
 from kbpweb.corpus.collections import create_collection
 from kbpweb.exports.service import FORMATS, Export
 from kbpweb.installation import running

@@ -3,7 +3,8 @@ from typing import Any
 import click
 from django.db import transaction
 
-from kbpweb.commands._inputs import Inputs, input_options, named_collection, say
+from kbpweb.commands._inputs import Inputs, input_options, named_collection
+from kbpweb.commands._progress import say
 from kbpweb.installation import running
 
 

@@ -8,7 +8,7 @@ import click
 from django.conf import settings
 
 from kbpweb import installation, services
-from kbpweb.commands._inputs import follow
+from kbpweb.commands._progress import follow
 from kbpweb.demo.loading import demo_run
 from kbpweb.local.errors import ServiceError
 from kbpweb.local.folders import Home

@@ -5,7 +5,7 @@ import click
 
 from extraction.errors import InputError
 from extraction.words import DATA
-from kbpweb.commands._inputs import say
+from kbpweb.commands._progress import say
 from kbpweb.services import installed_spacy_model
 
 
