@@ -98,7 +98,7 @@ def test_a_member_of_another_collection_cannot_tell_that_this_one_exists(outside
             statuses = {getattr(outsider, method)(address(route)).status_code for method in METHODS}
             absent = {getattr(outsider, method)(address(route, THEIRS - 1)).status_code for method in METHODS}
             assert statuses == absent, route
-            # The API checks a body's shape first. tests/api sends it well-formed ones.
+            # The API checks a body's shape first. tests/kbpweb/api sends it well-formed ones.
             assert statuses - {405} <= ({400, 404, 422} if route.startswith("/api/") else {404}), route
 
 
