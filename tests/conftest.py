@@ -63,6 +63,13 @@ def spacy_model():
     return packages.installed_spacy_model()
 
 
+@pytest.fixture(scope="session")
+def parser(spacy_model):
+    from extraction.analysis.parser import Parser  # Only tests that parse pay for spaCy.
+
+    return Parser(spacy_model)
+
+
 @pytest.fixture(scope="module")
 def worker_process(django_db_setup):
     with Supervisor(settings.HOME) as supervisor:

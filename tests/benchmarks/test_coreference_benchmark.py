@@ -3,7 +3,6 @@ import re
 from benchmarks.coreference import Group, compare, scores
 from benchmarks.gum import read_gum
 from extraction.analysis.analyse import analyse
-from extraction.analysis.parser import Parser
 from extraction.evaluation.metrics import Score
 
 # Number, form, tag, head, relation and notes. The first "He" is marked as Brown, although Smith is the likelier.
@@ -29,12 +28,12 @@ SENTENCES = """\
 """
 
 
-def test_links_are_right_only_when_they_reach_the_name_that_gum_gives(spacy_model):
+def test_links_are_right_only_when_they_reach_the_name_that_gum_gives(parser):
     conllu = re.sub(r"(?m)^(\S+) (\S+) (\S+) (\S+) (\S+) ", r"\1\t\2\t_\t_\t\3\t_\t\4\t\5\t_\t", SENTENCES)
     ((document, gold),) = read_gum("# newdoc id = a\n" + conllu)
     assert document.text == "John Smith met Peter Brown. He smiled. Smith's dog bit him. "
 
-    links = list(compare(analyse(document, next(Parser(spacy_model).parse([document]))), gold))
+    links = list(compare(analyse(document, next(parser.parse([document]))), gold))
 
     assert [(link.given, link.wanted) for link in links if link.error] == [("John Smith", "Peter Brown")]
     assert scores(links) == {Group.HE_SHE: Score(1, 2, 2), Group.IT_THEY: Score(), Group.SHORT_NAME: Score(1, 1, 1)}

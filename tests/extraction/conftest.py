@@ -1,14 +1,8 @@
 import pytest
 
 from extraction.analysis.analyse import analyse
-from extraction.analysis.parser import Parser
 from extraction.records import Document, Query
 from extraction.slots import Kind
-
-
-@pytest.fixture(scope="session")
-def parser(spacy_model):
-    return Parser(spacy_model)
 
 
 @pytest.fixture(scope="session")

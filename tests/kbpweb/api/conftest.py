@@ -35,11 +35,6 @@ class Caller:
 
 
 @pytest.fixture
-def collection(db):
-    return make_collection()
-
-
-@pytest.fixture
 def caller_as(collection):
     """With no role, the caller is the admin of another collection."""
     return lambda role: Caller(make_member(collection if role else make_collection(), role or Role.ADMIN), collection)

@@ -3,12 +3,7 @@ import pytest
 from extraction.confidence.model import ConfidenceModel
 from kbpweb.corpus.models import Role
 from kbpweb.runs.scoring import rescore
-from tests.factories import make_collection, make_fill, make_member, make_query
-
-
-@pytest.fixture
-def collection(db):
-    return make_collection()
+from tests.factories import make_fill, make_member, make_query
 
 
 @pytest.fixture

@@ -1,11 +1,6 @@
 import pytest
 
-from tests.factories import make_collection, make_member, make_query
-
-
-@pytest.fixture
-def collection(db):
-    return make_collection()
+from tests.factories import make_member, make_query
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from extraction.analysis.analyse import analyse
-from extraction.analysis.parser import Parser
 from extraction.pipelines.iirg import PIPELINES
 from extraction.records import Document, Query
 from extraction.slots import SLOTS, Kind
@@ -14,9 +13,8 @@ from extraction.training.lessons import Lesson
 
 
 @pytest.fixture(scope="package")
-def read(spacy_model):
+def read(parser):
     """Analyse a text for one query."""
-    parser = Parser(spacy_model)
 
     def read(text, name, kind=Kind.PER, document_id="d"):
         document = Document(document_id, text)
