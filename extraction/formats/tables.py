@@ -55,8 +55,12 @@ class Columns:
                 positions[column] = found.index(heading)
         return positions
 
+    def missing_from(self, cells: Iterable[str]) -> list[str]:
+        found = self.locate(cells)
+        return [column for column in self.required if column not in found]
+
     def is_header(self, cells: Iterable[str]) -> bool:
-        return self.locate(cells).keys() >= set(self.required)
+        return not self.missing_from(cells)
 
 
 def _heading(cell: str) -> str:
@@ -75,24 +79,36 @@ def read_rows(source: str, file: File, columns: Columns, suffix: str | None = No
 
 def find_delimiter(text: str, columns: Columns) -> str | None:
     """Return the delimiter under which one of the first rows is the header."""
+    return next((delimiter for _, cells, delimiter in _first_rows(text) if columns.is_header(cells)), None)
+
+
+def _first_rows(text: str) -> Iterator[tuple[int, list[str], str]]:
+    """Cut each of the first lines at each delimiter."""
     head = re.split(r"\r\n?|\n", text[:100_000], maxsplit=_HEADER_SEARCH_ROWS)[:_HEADER_SEARCH_ROWS]
-    for line in head:
+    for number, line in enumerate(head, 1):
         for delimiter in _DELIMITERS:
-            if columns.is_header(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])):
-                return delimiter
-    return None
+            yield number, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []), delimiter
 
 
 def text_rows(source: str, text: str, columns: Columns) -> Iterator[Row]:
     if (delimiter := find_delimiter(text, columns)) is None:
-        raise _no_header(source, columns)
+        raise _no_header(source, columns, ((line, cells) for line, cells, _ in _first_rows(text)))
     if text.count(delimiter) > limits.MAX_TABLE_CELLS:
         raise InputError(source, f"has more than {limits.MAX_TABLE_CELLS:,} cells; split it")
     return _rows_below_header(source, _csv_lines(source, text, delimiter), columns)
 
 
-def _no_header(source: str, columns: Columns) -> InputError:
-    return InputError(source, f"no header row was found; it needs the columns {', '.join(columns.required)}")
+def _no_header(source: str, columns: Columns, lines: Iterable[tuple[int, list[str]]] = ()) -> InputError:
+    """Name what is missing from the line that comes nearest to being the header."""
+    line, missing = min(
+        ((line, columns.missing_from(cells)) for line, cells in lines),
+        key=lambda each: len(each[1]),
+        default=(0, columns.required),
+    )
+    needs = f"it needs the columns {', '.join(columns.required)}"
+    if missing == columns.required:
+        return InputError(source, f"no header row was found; {needs}")
+    return InputError(source, f"the header has no {' or '.join(map(quoted, missing))} column; {needs}", line)
 
 
 def _csv_lines(source: str, text: str, delimiter: str) -> Lines:
@@ -147,13 +163,14 @@ def _json_rows(source: str, file: File, columns: Columns) -> Iterator[Row]:
 
 
 def _workbook_rows(source: str, file: File, columns: Columns) -> Iterator[Row]:
+    sheets = _sheets(source, file)
     tables = [
         (title, lines)
-        for title, lines in _sheets(source, file)
+        for title, lines in sheets
         if any(columns.is_header(cells) for _, cells in islice(lines, _HEADER_SEARCH_ROWS))
     ]
     if not tables:
-        raise _no_header(source, columns)
+        raise _no_header(source, columns, (line for _, lines in sheets for line in lines[:_HEADER_SEARCH_ROWS]))
     for title, lines in tables:
         yield from _rows_below_header(source if len(tables) == 1 else f"{source}, sheet {title}", iter(lines), columns)
 

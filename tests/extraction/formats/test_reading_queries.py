@@ -58,12 +58,15 @@ def test_a_table_gives_the_same_queries_however_it_was_saved(name):
         ("q.csv", "name,Name,type\nA,B,PER\n", ', line 1: two columns are headed "name"'),
         ("q.csv", "id,name,type\n1,Ada,PER\n1,Bo,PER\n", ', line 3: the id "1" is used by an earlier query'),
         ("q.csv", "who,what\nAda,PER\n", ": no header row was found; it needs the columns name, type"),
+        ("q.csv", "Our list;\r\nName;Town\r\nAda;Oslo\r\n", ', line 2: the header has no "type" column'),
+        ("q.xlsx", make_xlsx([["Read me"]], [[], ["Type"], ["PER"]]), ', line 2: the header has no "name" column'),
         ("q.csv", "name,type\n", ": holds no queries"),
         ("q.xlsx", "name,type\n", ": is damaged"),
         ("q.xml", "<a>\n<query></a>", ", line 2: is not valid XML: mismatched tag"),
         ("q.xml", '<a><query id="Q1"><name>Ada</name></query></a>', ', query Q1: "Ada" has no type'),
         ("q.pdf", "", ": queries must be one of"),
     ],
+    ids=lambda value: "workbook" if isinstance(value, bytes) else None,
 )
 def test_a_bad_file_is_refused_with_its_line_and_cause(name, content, message):
     with pytest.raises(InputError) as caught:
