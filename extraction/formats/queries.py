@@ -60,6 +60,8 @@ def _name_rows(source: str, text: str, default_type: Kind | None) -> Iterator[Ro
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if not (line := _BULLET.sub("", line.strip())):
             continue
+        if "name" in _COLUMNS.locate([line]) and not _TYPED_NAME.fullmatch(line[:1000]):
+            continue  # The heading of a column that was copied whole.
         name, kind = line, default_type or ""
         match = _TYPED_NAME.fullmatch(line[:1000])
         # "Acme, Inc" ends in no type, but a tab always starts another cell.

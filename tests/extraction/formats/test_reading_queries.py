@@ -75,6 +75,12 @@ def test_a_bad_file_is_refused_with_its_line_and_cause(name, content, message):
     assert str(caught.value).startswith(name + message)
 
 
+def test_the_heading_of_a_pasted_column_is_not_a_name():
+    found = parse_names("Name\r\nAda Quill\r\nEntity (org)\r\n", Kind.PER)
+
+    assert [query.name for query in found] == ["Ada Quill", "Entity"]
+
+
 def test_pasted_names_take_their_own_type_or_the_default():
     found = parse_names("1. Ada Quill, person\r\n\r\n- Hale, Inc\nBo Lund\tPER\nCy Young (per)\n3M\n3M", Kind.ORG)
 
