@@ -21,9 +21,9 @@ from kbpweb.runs.starting import start_run, wait_for
 @click.option("--out", type=PATH, required=True, help="The file to write.")
 @click.option("--system", type=click.Choice(list(SYSTEMS)), help="Which pipelines read, and how they vote.")
 @click.option("--learn", is_flag=True, help="First learn patterns from the reference facts and confirmed fills.")
-@click.option("--format", type=click.Choice(list(FORMATS)), default="tac2013", show_default=True)
+@click.option("--format", type=click.Choice(list(FORMATS)), help="By default, what the file's ending says, or tac2013.")
 @click.option("--collection", "name", help="Work in this collection, with all it holds, rather than in a new one.")
-def command(out: Path, system: str | None, learn: bool, format: str, name: str | None, **files: Any) -> None:
+def command(out: Path, system: str | None, learn: bool, format: str | None, name: str | None, **files: Any) -> None:
     """Fill the slots of queries from documents, and write the fills to a file."""
     if not name and not (files["corpus"] and files["queries"]):
         raise click.UsageError("Give --corpus and --queries, or a --collection that has them.")
@@ -41,9 +41,13 @@ def command(out: Path, system: str | None, learn: bool, format: str, name: str |
             run = start_run(collection, system=system, learns=learn)
         say(*report)
         follow(run)
-        export = Export(collection, format)
+        export = Export(collection, format or _format_of(out))
         export.save(out)
         say(f"Fills in {out}: {export.fills().count():,}. To review them, open “{collection}” in `kbp serve`.")
+
+
+def _format_of(out: Path) -> str:
+    return next((name for name, format in FORMATS.items() if format.file_ending == out.suffix.lower()), "tac2013")
 
 
 def _check_writable(out: Path, inputs: list[Path | None]) -> None:

@@ -47,6 +47,15 @@ def test_it_writes_a_line_for_every_slot_and_names_the_files_it_could_not_read(c
     assert "Not read: folder/scan.pdf: " in result.stderr
 
 
+def test_the_files_ending_chooses_the_format_unless_one_is_named(call, tmp_path):
+    call("fill --collection Lives --corpus oslo.jsonl --queries ada.csv --out fills.CSV")
+    call("fill --collection Lives --out run.csv --format tac2013")
+    call("fill --collection Lives --out run.txt")
+
+    assert (tmp_path / "fills.CSV").read_text("utf-8-sig").startswith("query_id,name,type,slot,value,")
+    assert ("per:city_of_birth", "Oslo") in fills(tmp_path / "run.csv") & fills(tmp_path / "run.txt")
+
+
 def test_calls_with_the_same_ids_do_not_mix(call, tmp_path):
     call("fill --system nyu --corpus oslo.jsonl --corpus folder --queries ada.csv --out 1.tsv")
     call("fill --system nyu --corpus bergen.jsonl --queries ada.csv --out 2.tsv")
