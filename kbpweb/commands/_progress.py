@@ -7,6 +7,7 @@ import click
 from extraction.errors import InputError
 from kbpweb.runs.models import Run
 from kbpweb.runs.starting import cancel_run, wait_for
+from kbpweb.runs.unanswered import unanswered_note
 
 
 def say(*lines: str) -> None:
@@ -30,6 +31,8 @@ def follow(run: Run) -> None:
     if run.failures and len(run.failures) == run.documents_retrieved:
         raise InputError(str(run), "no document could be read")
     say(f"Documents that name a query: {run.documents_retrieved:,}, of which {run.documents_read:,} had to be read")
+    if note := unanswered_note(run):
+        say(note)
 
 
 def _show_progress(run: Run) -> None:

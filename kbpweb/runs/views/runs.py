@@ -16,6 +16,7 @@ from kbpweb.runs.external import imported_pipelines
 from kbpweb.runs.forms import RunForm
 from kbpweb.runs.models import Fill, Learned, Run
 from kbpweb.runs.starting import cancel_run, retry_run, start_run
+from kbpweb.runs.unanswered import unanswered_note
 
 
 @collection_view()
@@ -60,13 +61,15 @@ def runs(request: SignedInRequest, collection: Collection) -> HttpResponse:
 @collection_view()
 def run(request: SignedInRequest, collection: Collection, run_id: int) -> HttpResponse:
     shown = get_object_or_404(collection.runs, pk=run_id)
+    is_latest, is_done = shown == collection.runs.first(), shown.state == Run.State.DONE
     context = {
         "collection": collection,
         "run": shown,
         "has_fills": collection.fills.exists(),
         "is_first": shown == collection.runs.last(),
-        "is_latest": shown == collection.runs.first(),
-        "new_fills": collection.fills.filter(first_run=shown).count() if shown.state == Run.State.DONE else None,
+        "is_latest": is_latest,
+        "new_fills": collection.fills.filter(first_run=shown).count() if is_done else None,
+        "unanswered": unanswered_note(shown) if is_latest and is_done else "",
     }
     return render(request, "runs/run.html", context)
 

@@ -56,6 +56,12 @@ def test_the_files_ending_chooses_the_format_unless_one_is_named(call, tmp_path)
     assert ("per:city_of_birth", "Oslo") in fills(tmp_path / "run.csv") & fills(tmp_path / "run.txt")
 
 
+def test_it_names_the_queries_that_got_nothing(call):
+    result = call("fill --corpus oslo.jsonl --queries bo.csv --out run.tsv")
+
+    assert "Nothing was found for Bo Marsh. " in result.stderr
+
+
 def test_calls_with_the_same_ids_do_not_mix(call, tmp_path):
     call("fill --system nyu --corpus oslo.jsonl --corpus folder --queries ada.csv --out 1.tsv")
     call("fill --system nyu --corpus bergen.jsonl --queries ada.csv --out 2.tsv")

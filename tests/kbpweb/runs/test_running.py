@@ -125,6 +125,17 @@ def test_a_namesakes_document_is_left_out_at_once_and_in_later_runs_and_versions
     assert birthplace(collection).best_response.evidence == "Ada Quill was born in Oslo, they say."
 
 
+def test_the_runs_page_names_the_queries_that_got_nothing(client, collection, run):
+    client.force_login(make_member(collection))
+    assert "Nothing was found" not in client.get(run().get_absolute_url()).text
+
+    make_query(collection, "Ida Quil")
+    done = run()
+    make_query(collection, "Added Since")
+
+    assert "Nothing was found for Ida Quil. " in client.get(done.get_absolute_url()).text
+
+
 def test_a_name_in_too_many_documents_is_read_in_those_that_use_it_most(client, collection, run, monkeypatch):
     monkeypatch.setattr(retrieving, "MAX_DOCUMENTS_A_QUERY", 1)
     make_document(collection, "Ada Quill spoke. Ada Quill died in Bergen.")
