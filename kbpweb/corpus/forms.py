@@ -38,7 +38,8 @@ class UploadForm(forms.Form):
         label="Add documents",
         allow_empty_file=True,
         widget=_FilesInput({"accept": ",".join(DOCUMENT_SUFFIXES)}),
-        help_text="Text, Markdown, HTML, PDF, Word, JSON Lines, CSV or SGML. For a folder or many files, use a zip.",
+        help_text="Text, Markdown, HTML, PDF, Word, JSON Lines, CSV or SGML. For a folder or many files, use a zip. "
+        "A file with the name of an earlier one becomes its new version.",
     )
 
 
