@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.safestring import SafeString
 
-from extraction.confidence.wording import describe_feature
+from extraction.confidence import wording
 from kbpweb.corpus.models import Document
 from kbpweb.review.highlighting import highlight
 from kbpweb.review.models import Judgment
@@ -57,4 +57,4 @@ def reasons(fill: Fill) -> list[tuple[str, float]]:
     if response is None:
         return []
     contributions = live_model(fill.collection).contributions(response.features)
-    return [(describe_feature(name), effect) for name, effect in contributions[:REASONS]]
+    return wording.reasons(contributions)[:REASONS]

@@ -170,7 +170,7 @@ def test_details_explain_the_confidence_except_in_a_blind_queue(client, root, qu
     query.collection.model_versions.create(
         system="default", number=1, is_live=True, weights=ConfidenceModel({"slot_name=per:title": -1.25}).to_dict()
     )
-    hints = ["77%", "dependency-patterns", "-1.25", "The slot (per:title)", "poet", "sam"]
+    hints = ["77%", "dependency-patterns", "-1.25", "The slot", "poet", "sam"]
 
     shown, blind = (client.get(f"{root}fills/{fill.pk}/?queue={queue}").text for queue in ("ranked", "second"))
 
