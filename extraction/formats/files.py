@@ -55,7 +55,7 @@ def read_text(source: str, file: File, limit: int = limits.MAX_PARSED_BYTES) -> 
 
     decoded = UnicodeDammit(read_bytes(source, file, limit), user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
-    if decoded.contains_replacement_characters or decoded.original_encoding not in _ENCODINGS:
+    if decoded.markup and (decoded.contains_replacement_characters or decoded.original_encoding not in _ENCODINGS):
         raise InputError(source, "is not text in a known encoding; save it as UTF-8")
     if "\0" in text:
         raise InputError(

@@ -95,3 +95,8 @@ def test_pasted_names_take_their_own_type_or_the_default():
 
 def test_names_that_differ_only_in_punctuation_stay_apart():
     assert len({query.id for query in parse_names("C++ Guild\nC# Guild\nC Guild", Kind.ORG)}) == 3
+
+
+def test_an_empty_file_is_not_blamed_on_its_encoding():
+    with pytest.raises(InputError, match=r"names\.txt: holds no queries"):
+        read_queries("names.txt", as_file(b""))
