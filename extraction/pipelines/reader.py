@@ -35,7 +35,9 @@ class NeuralReader:
         genre = genre_of(analysis.document)
         taken = {(p.slot, p.value) for heads in found.values() for p in heads[Head.SLOTS] if _is_exclusive(p)}
         for heads in found.values():
-            if not heads[Head.SLOTS] and any((p.slot, p.value) in taken for p in heads[Head.WIKI]):
+            if not heads[Head.SLOTS] and any(
+                taken & {(p.slot, p.value), (p.slot, p.subject)} for p in heads[Head.WIKI]
+            ):
                 continue
             inferred = max((proposal.score for proposal in heads[Head.WIKI]), default=_ABSENT)
             for proposal in heads[Head.SLOTS] or _best_evidence(heads[Head.WIKI]):
