@@ -44,6 +44,11 @@ def person_name(name: str) -> PersonName:
     return PersonName(parts, terms(nickname[1]) if nickname else (), generation)
 
 
+def given_name_gender(word: str) -> str:
+    """The gender of a listed given name, or nothing for any other word."""
+    return "male" if word in words("male_name") else "female" if word in words("female_name") else ""
+
+
 @lru_cache(maxsize=50_000)
 def organisation_core(name: str) -> Phrase:
     """The name without "the", "and" or a corporate suffix."""

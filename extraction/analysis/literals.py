@@ -5,6 +5,7 @@ import re
 
 from extraction.analysis.finder import Finder
 from extraction.analysis.model import Token
+from extraction.names import given_name_gender
 from extraction.records import Span
 from extraction.slots import Kind
 from extraction.values.dates import find_dates
@@ -72,7 +73,7 @@ def _is_title(finder: Finder, first: int, stop: int) -> bool:
 
 
 def _starts_person(finder: Finder, token: Token) -> bool:
-    is_given_name = token.lower in words("male_name") or token.lower in words("female_name")
+    is_given_name = bool(given_name_gender(token.lower))
     return token.ner == "PERSON" or is_given_name or not finder.free(token.index, token.index + 1)
 
 

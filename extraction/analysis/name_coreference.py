@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from extraction.analysis.model import Entity, Mention, Sentence
-from extraction.names import acronyms, is_acronym_of, organisation_core, person_name, shortens_person
+from extraction.names import acronyms, given_name_gender, is_acronym_of, organisation_core, person_name, shortens_person
 from extraction.slots import NAME_KINDS, Kind
 from extraction.words import KIN_LISTS, words
 
@@ -85,8 +85,7 @@ def _stated_gender(mention: Mention) -> str:
 
 def _likely_gender(mention: Mention) -> str:
     name = person_name(mention.text)
-    listed = "male" if name.given in words("male_name") else "female" if name.given in words("female_name") else ""
-    return _stated_gender(mention) or (listed if len(name.parts) > 1 else "")
+    return _stated_gender(mention) or (given_name_gender(name.given) if len(name.parts) > 1 else "")
 
 
 def introduced_as_relative(entity: Entity) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from extraction.analysis.finder import Finder
 from extraction.analysis.model import Mention, Sentence
 from extraction.analysis.proper_names import RawName
-from extraction.names import person_name
+from extraction.names import given_name_gender, person_name
 from extraction.slots import PLACE_KINDS, Kind
 from extraction.text import terms
 from extraction.values.places import (
@@ -83,7 +83,7 @@ def _kind(name: RawName, parts: dict[str, Kind]) -> Kind | None:
         return Kind.CITY
     if located and (before_place or (name.label in ("PERSON", "") and len(folded) == 1)):
         return Kind.CITY
-    has_given_name = folded[0] in words("male_name") or folded[0] in words("female_name")
+    has_given_name = bool(given_name_gender(folded[0]))
     after_title = word(name.first - 1).rstrip(".") in words("honorific") | words("title") | words("leader")
     if name.label == "PERSON" or ((has_given_name or after_title) and len(folded) <= 3 and name.label != "WORK_OF_ART"):
         return Kind.PER
