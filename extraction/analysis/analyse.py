@@ -24,11 +24,12 @@ def analyse(
     document: Document, parse: bytes, queries: Sequence[Query] = (), reader: "Reader | None" = None
 ) -> Analysis:
     """With a reader there are two passes: the first gives it hints, and the second takes up what it found."""
-    analysis = _analyse(Analysis(document, unpack(parse)), queries, None)
+    finders = _find_certain(document, unpack(parse), queries)
+    analysis = _analyse(document, [finder.copy() for finder in finders], queries)
     if reader is None or not (wanted := _worth_reading(analysis, queries)):
         return analysis
     reading = reader.read(document.text, [sentence.span for sentence in wanted], hints_from(wanted))
-    return _analyse(Analysis(document, unpack(parse), reading=reading), queries, ReaderMentions(reading, analysis))
+    return _analyse(document, finders, queries, ReaderMentions(reading, analysis))
 
 
 def _worth_reading(analysis: Analysis, queries: Sequence[Query]) -> list[Sentence]:
@@ -38,15 +39,24 @@ def _worth_reading(analysis: Analysis, queries: Sequence[Query]) -> list[Sentenc
     return [sentence for sentence in analysis.sentences if sentence.index in wanted or not queries]
 
 
-def _analyse(analysis: Analysis, queries: Sequence[Query], read: ReaderMentions | None) -> Analysis:
-    document, sentences = analysis.document, analysis.sentences
+def _find_certain(document: Document, sentences: list[Sentence], queries: Sequence[Query]) -> list[Finder]:
+    """Find the mentions that the reader may not overrule, once for both passes."""
     query_names = QueryNames(document.id, queries)
-    names: list[RawName] = []
     finders = [Finder(document.text, sentence) for sentence in sentences]
     for finder in finders:
         query_names.find(finder)
         literals.find_addresses(finder)
         literals.find_date_mentions(finder, document.date)
+    return finders
+
+
+def _analyse(
+    document: Document, finders: list[Finder], queries: Sequence[Query], read: ReaderMentions | None = None
+) -> Analysis:
+    sentences = [finder.sentence for finder in finders]
+    analysis = Analysis(document, sentences, reading=read.reading if read else None)
+    names: list[RawName] = []
+    for finder in finders:
         if read:
             read.add_phrases(finder)
             names += read.names(finder)

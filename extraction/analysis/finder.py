@@ -16,6 +16,13 @@ class Finder:
         self.words = [token.lower for token in sentence.tokens]
         self._claimed = [False] * len(sentence.tokens)
 
+    def copy(self) -> "Finder":
+        """Another sentence with the same tokens, and with mentions of its own where this one has them."""
+        twin = Finder(self.text, Sentence(self.sentence.index, self.tokens))
+        for mention in self.sentence.mentions:
+            twin.add(mention.first, mention.stop, mention.kind, mention.source, mention.value)
+        return twin
+
     def free(self, first: int, stop: int) -> bool:
         return 0 <= first < stop <= len(self._claimed) and not any(self._claimed[first:stop])
 
@@ -32,7 +39,11 @@ class Finder:
     def listed(self, *lists: str, plurals: bool = False) -> Iterator[tuple[int, int]]:
         """Yield the longest unclaimed phrase from the word lists at each position."""
         phrases = _phrases(lists)
-        forms = [t.lower.removesuffix("s") if plurals and t.tag.endswith("S") else t.lower for t in self.tokens]
+        forms = self.words
+        if plurals:
+            forms = [t.lower.removesuffix("s") if t.tag.endswith("S") else t.lower for t in self.tokens]
+        if phrases.keys().isdisjoint(forms):
+            return
         for first, form in enumerate(forms):
             for phrase in phrases.get(form, ()):
                 stop = first + len(phrase)

@@ -11,11 +11,11 @@ from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 from spacy.tokens import Span as SpacySpan
 from spacy.tokens import Token as SpacyToken
-from thinc.api import NumpyOps
 
 from extraction.analysis.model import Token
 from extraction.analysis.name_tagger import NameTagger, TaggedName
 from extraction.analysis.stored import pack
+from extraction.analysis.tuning import tune
 from extraction.records import Document
 from extraction.words import table, words
 
@@ -38,9 +38,7 @@ _EXTRA_INFIXES = (r"[–—−]", r"(?<=\d),(?=\d{4})", r"(?<=[a-z.,])\[", r"(?<
 class Parser:
     def __init__(self, model: str) -> None:
         self._nlp = spacy.load(model)
-        for _, component in self._nlp.pipeline:
-            for layer in network.walk() if (network := getattr(component, "model", None)) else ():
-                layer.ops = NumpyOps(use_blis=False)  # NumPy multiplies matrices faster than the bundled BLIS.
+        tune(self._nlp)
         self._lemmatiser: Any = self._nlp.get_pipe("lemmatizer")
         self._nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex(  # type: ignore[union-attr]
             [*(self._nlp.Defaults.infixes or ()), *_EXTRA_INFIXES]

@@ -22,6 +22,7 @@ def hints_from(sentences: Iterable[Sentence]) -> list[Span]:
 
 class ReaderMentions:
     def __init__(self, reading: Reading, first_pass: Analysis) -> None:
+        self.reading = reading
         hints = set(hints_from(first_pass.sentences))
         self._by_sentence: dict[int, list[Mention]] = defaultdict(list)
         # Where the reader cuts a mention differently from a hint, its own cut comes first.

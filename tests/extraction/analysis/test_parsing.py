@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 import spacy
 from hypothesis import given, settings
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 
 from extraction.analysis.name_tagger import NameTagger, name_margin
 from extraction.analysis.stored import unpack
+from extraction.analysis.tuning import tune
 from extraction.extractor import Extractor
 from extraction.records import Document, Query
 from extraction.slots import Kind
@@ -73,6 +75,24 @@ def test_stepping_through_the_tagger_finds_the_names_that_spacy_finds(spacy_mode
     expected = [[(name.start, name.end, name.label_) for name in nlp(text).ents] for text in texts]
     assert len(expected[0]) >= 3
     assert [[name[:3] for name in names] for names in tagged] == expected
+
+
+def test_tuning_changes_nothing_that_spacy_finds(spacy_model):
+    nlp = spacy.load(spacy_model)
+    # "'s" and "May" each stand for two words, and "Oslo" comes with a space after it and without.
+    texts = ["Let's see: Marit's daughters founded three companies in Oslo and left Oslo.", "May may go in May.", "é"]
+
+    def found():
+        docs = list(nlp.pipe(texts))
+        words = [(t.tag_, t.dep_, t.head.i, t.lemma_, t.ent_type_) for doc in docs for t in doc]
+        return words, np.concatenate([doc.tensor for doc in docs])
+
+    words, vectors = found()
+    tune(nlp)
+    nlp.get_pipe("lemmatizer").cache.clear()
+    tuned_words, tuned_vectors = found()
+
+    assert tuned_words == words and tuned_vectors == pytest.approx(vectors, abs=1e-4)
 
 
 def test_ne_margin_is_a_difference_of_log_probabilities():
