@@ -45,7 +45,7 @@ def database() -> Iterator[Supervisor]:
 
 def migrate() -> None:
     """Bring the schema up to date, backing up first."""
-    with advisory_lock(SCHEMA, wait=True):
+    with advisory_lock(SCHEMA, 0, wait=True):
         executor = MigrationExecutor(connection)
         applied = executor.loader.applied_migrations.keys()
         if not applied <= executor.loader.disk_migrations.keys():

@@ -124,8 +124,7 @@ def store(collection: Collection, judgments: Sequence[Judgment]) -> None:
     Judgment.objects.bulk_create(judgments, batch_size=2000)
     fills = [judgment.fill for judgment in judgments]
     _bring_into_step(fills, any(judgment.undoes_id for judgment in judgments))
-    slots = {fill.slot for fill in fills}
-    revote_queries(collection.pk, sorted({fill.query_id for fill in fills}), slots.pop() if len(slots) == 1 else None)
+    revote_queries(collection.pk, sorted({fill.query_id for fill in fills}), {fill.slot for fill in fills})
     transaction.on_commit(lambda: judged.send(Judgment, collection=collection), robust=True)
 
 

@@ -1,9 +1,10 @@
 """From readings to fills: corpus features, confidence and voting.
 
-A query's responses and votes are replaced in one transaction, so reviewers never see them out of step.
+A slot's responses and votes are replaced in one transaction, so reviewers never see them out of step.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import orjson
@@ -11,9 +12,11 @@ from django.db import transaction
 
 from extraction import records
 from extraction.confidence.corpus_features import add_corpus_features
-from kbpweb.corpus.bulk import copy_rows
+from extraction.slots import SLOTS
+from kbpweb.corpus.bulk import batched_by_size, copy_rows
 from kbpweb.corpus.index import PostgresIndex
 from kbpweb.corpus.models import Collection
+from kbpweb.jobs.locks import COMBINING, advisory_lock
 from kbpweb.runs.fills import fill_ids, mark_redundant
 from kbpweb.runs.models import MANUAL, Combination, Fill, Reading, Response, Run
 from kbpweb.runs.scoring import live_model, lock_queries, revote_queries
@@ -21,6 +24,8 @@ from kbpweb.runs.signatures import signature
 from kbpweb.runs.sources import Source, sources_of, stored_responses
 from kbpweb.runs.stored import from_stored
 
+# Verdicts on a query wait while its responses are replaced, so a large one is done a few slots at a time.
+RESPONSES_AT_ONCE = 2_000
 _COLUMNS = (
     "fill_id, confidence, document_id, imported, evidence, value, pipeline, score, features, "
     "value_start, value_end, entity_start, entity_end, evidence_start, evidence_end"
@@ -72,31 +77,32 @@ def combine(collection: Collection, query_ids: Sequence[int], run: Run | None = 
 
     Return each query that has too many responses, by name, with its documents and how many of them were used.
     """
-    # Features can take seconds, and verdicts wait for the lock. So they come first, and again only if they went stale.
-    early = _Basis(collection, query_ids)
-    found = early.responses()
-    with transaction.atomic():
-        lock_queries(query_ids)
+    # One at a time, so that older sources never overwrite newer ones. Verdicts do not wait for this lock.
+    with advisory_lock(COMBINING, *query_ids, wait=True):
         basis = _Basis(collection, query_ids)
-        if basis.outdated != early.outdated:
-            found.clear()
-            found = basis.responses()
         if basis.outdated:
-            _replace_responses(collection, basis.outdated, found, run)
-        mark_redundant(basis.queries)
-        if run:  # What a run found before it stopped is still new when the next one finishes.
-            stopped = collection.runs.filter(state__in=[Run.State.CANCELLED, Run.State.FAILED])
-            Fill.objects.filter(query__in=query_ids, first_run__in=stopped).update(first_run=run)
+            found = basis.responses()
+            Combination.objects.filter(query__in=basis.outdated).delete()
+            sizes = Counter(each.response.slot for each in found)
+            for slots in batched_by_size(((slot, sizes[slot]) for slot in SLOTS), RESPONSES_AT_ONCE):
+                _replace_responses(collection, basis.outdated, slots, found, run)
+        with transaction.atomic():
+            held = lock_queries(query_ids)
+            copy_rows(Combination, "query_id, signature", (row for row in basis.outdated.items() if row[0] in held))
+            mark_redundant(basis.queries)
+            if run:  # What a run found before it stopped is still new when the next one finishes.
+                stopped = collection.runs.filter(state__in=[Run.State.CANCELLED, Run.State.FAILED])
+                Fill.objects.filter(query__in=query_ids, first_run__in=stopped).update(first_run=run)
     return basis.capped()
 
 
+@transaction.atomic
 def _replace_responses(
-    collection: Collection, signatures: dict[int, str], found: list[_Found], run: Run | None
+    collection: Collection, query_ids: Iterable[int], slots: list[str], found: list[_Found], run: Run | None
 ) -> None:
-    query_ids = list(signatures)
-    Combination.objects.filter(query__in=query_ids).delete()
-    copy_rows(Combination, "query_id, signature", signatures.items())
-    Response.objects.filter(fill__query__in=query_ids).exclude(pipeline=MANUAL).delete()
+    held = lock_queries(query_ids)
+    found = [each for each in found if each.query_id in held and each.response.slot in slots]
+    Response.objects.filter(fill__query__in=held, fill__slot__in=slots).exclude(pipeline=MANUAL).delete()
     fills = fill_ids(collection, [(each.query_id, each.response.slot, each.response.value) for each in found], run)
     confidences = live_model(collection).score([each.response.features for each in found]).tolist()
     rows = (
@@ -104,7 +110,7 @@ def _replace_responses(
         for fill, confidence, (_, source, evidence, response) in zip(fills, confidences, found, strict=True)
     )
     copy_rows(Response, _COLUMNS, rows)
-    revote_queries(collection.pk, query_ids)
+    revote_queries(collection.pk, sorted(held), slots)
 
 
 def _columns(response: records.Response) -> tuple[Any, ...]:

@@ -9,9 +9,11 @@ from kbpweb.corpus.models import Document
 from kbpweb.jobs.models import Job
 from kbpweb.jobs.queue import enqueue, handler
 from kbpweb.local.errors import DISK_FULL
+from kbpweb.queries.models import Query
 from kbpweb.runs import progress
 from kbpweb.runs.combining import combine
 from kbpweb.runs.models import Batch, Learned, Run
+from kbpweb.runs.namesakes import apply_namesakes
 from kbpweb.runs.planning import plan_run
 from kbpweb.runs.reading import Reader, Task, store_readings
 from kbpweb.runs.scoring import note_new_ranking
@@ -90,3 +92,9 @@ def combine_batch(job: Job, run_id: int, batch_id: int) -> None:
             progress.advance(run)
         else:
             note_new_ranking(batch.run.collection_id)  # The run ended before these fills changed.
+
+
+@handler("apply-namesakes", atomic=False)
+def apply_namesakes_later(job: Job, query_id: int) -> None:
+    for query in Query.objects.filter(pk=query_id):
+        apply_namesakes(query)

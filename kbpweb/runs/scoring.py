@@ -81,7 +81,7 @@ def _rescore_group(collection: Collection, batches: list[list[int]]) -> None:
     # Python scores one batch while PostgreSQL writes the one before, which takes about as long.
     with ThreadPoolExecutor(1) as scorer:
         for batch in batches:
-            scoring = scorer.submit(_rescored, *_read(batch, None, "features"), model, rule)
+            scoring = scorer.submit(_rescored, *_read(Fill.objects.filter(query__in=batch), "features"), model, rule)
             _write(*changes)
             changes = scoring.result()
     _write(*changes)
@@ -93,8 +93,8 @@ def note_new_ranking(collection_id: int) -> None:
 
 
 @transaction.atomic(savepoint=False)
-def revote_queries(collection_id: int, query_ids: Sequence[int], slot: str | None = None) -> None:
-    """Vote again, as after a verdict, on one slot of these queries or on all."""
+def revote_queries(collection_id: int, query_ids: Sequence[int], slots: Iterable[str]) -> None:
+    """Vote again, as after a verdict, on these slots of these queries."""
     lock_queries(query_ids)
     # Read under the lock, since a run may just have changed the system.
     collection = Collection.objects.only("system").get(pk=collection_id)
@@ -102,18 +102,21 @@ def revote_queries(collection_id: int, query_ids: Sequence[int], slot: str | Non
     thresholds = live_version(collection).values_list("weights__tau", "weights__eta").first()
     rule, (tau, eta) = SYSTEMS[collection.system].voting, thresholds or (shipped.tau, shipped.eta)
     for batch in batched(query_ids, QUERIES_AT_ONCE):
-        fills, responses = _read(batch, slot)
+        fills, responses = _read(Fill.objects.filter(query__in=batch, slot__in=slots))
         _write([], changed_outcomes(fills, map(ResponseRow._make, responses), rule, tau, eta))
 
 
-def lock_queries(query_ids: Iterable[int]) -> None:
-    """Hold the queries until the transaction ends. They are taken in order, so that two holders cannot deadlock."""
-    _select(f"SELECT 1 FROM {Query._meta.db_table} WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE", list(query_ids))
+def lock_queries(query_ids: Iterable[int]) -> set[int]:
+    """Hold the queries until the transaction ends, and return those that still exist.
+
+    They are taken in order, so that two holders cannot deadlock.
+    """
+    statement = f"SELECT id FROM {Query._meta.db_table} WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE"
+    return {pk for (pk,) in _select(statement, list(query_ids))}
 
 
-def _read(query_ids: Sequence[int], slot: str | None, *extra: str) -> tuple[list[FillRow], list[tuple[Any, ...]]]:
+def _read(chosen: QuerySet[Fill], *extra: str) -> tuple[list[FillRow], list[tuple[Any, ...]]]:
     """Return the fills, and their responses as `ResponseRow` columns followed by the `extra` ones."""
-    chosen = Fill.objects.filter(query__in=query_ids, **{"slot": slot} if slot else {})
     statement, parameters = chosen.values_list(*FillRow._fields).query.sql_with_params()
     fills = list(map(FillRow._make, _select(statement, *parameters)))
     columns = ", ".join([*ResponseRow._fields, *extra])

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from extraction.slots import SLOTS
 from kbpweb.queries.models import Namesake
 from kbpweb.review.judging import judge
 from kbpweb.review.models import Judgment, Lease, Policy
@@ -43,7 +44,7 @@ def test_confirming_a_single_value_in_the_infobox_settles_its_rival(sign_in, rev
     query = make_query(collection, "Ada <i>Quill</i> 😀")
     make_fill(query, "per:city_of_birth", "Bergen", 0.9)
     make_fill(query, "per:city_of_birth", "Oslo", 0.8)
-    revote_queries(query.collection_id, [query.pk])
+    revote_queries(query.collection_id, [query.pk], SLOTS)
     page = sign_in(reviewer, f"/c/{collection.pk}/review/")
     page.get_by_role("link", name=query.name).first.click()
     expect(page.get_by_role("heading", level=1)).to_have_text(query.name)

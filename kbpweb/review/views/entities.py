@@ -122,8 +122,9 @@ def namesake(request: SignedInRequest, collection: Collection, pk: int, document
     query = get_object_or_404(collection.queries, pk=pk)
     marked = get_object_or_404(collection.documents, pk=document_pk)
     is_namesake = "is_namesake" in request.POST
-    set_namesake(query, marked, request.user, is_namesake)
-    messages.success(request, f"This document {'no longer counts' if is_namesake else 'counts again'} for {query}.")
+    when = "" if set_namesake(query, marked, request.user, is_namesake) else " Its fills will follow in a few seconds."
+    counts = "no longer counts" if is_namesake else "counts again"
+    messages.success(request, f"This document {counts} for {query}.{when}")
     return redirect(reverse("review:document", args=[collection.pk, marked.pk], query={"query": query.pk}))
 
 

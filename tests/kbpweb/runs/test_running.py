@@ -8,10 +8,9 @@ from kbpweb.jobs.models import Job
 from kbpweb.jobs.running import run_job
 from kbpweb.queries.editing import set_aliases
 from kbpweb.review.judging import judge
-from kbpweb.runs import combining, jobs, planning, retrieving, sources
 from kbpweb.runs import fills as fills_module
+from kbpweb.runs import jobs, planning, retrieving, sources
 from kbpweb.runs.models import Fill, Reading, Response, Run
-from kbpweb.runs.namesakes import set_namesake
 from kbpweb.runs.starting import cancel_run, retry_run, start_run
 from tests.factories import make_collection, make_document, make_member, make_query, make_user
 
@@ -110,21 +109,6 @@ def test_an_alias_brings_in_more_documents(collection, run):
     assert ("ada", "per:city_of_death", "Bergen") in supported(collection)
 
 
-def test_a_namesakes_document_is_left_out_at_once_and_in_later_runs_and_versions(collection, run):
-    run()
-    fill, user = birthplace(collection), make_user()
-    document = fill.best_response.document
-
-    set_namesake(fill.query, document, user, True)
-    assert birthplace(collection).status == "unsupported"
-    make_document(collection, "Ada Quill was born in Oslo, they say.", "birth")
-    run()
-    assert birthplace(collection).status == "unsupported"
-
-    set_namesake(fill.query, document, user, False)
-    assert birthplace(collection).best_response.evidence == "Ada Quill was born in Oslo, they say."
-
-
 def test_the_runs_page_names_the_queries_that_got_nothing(client, collection, run):
     client.force_login(make_member(collection))
     assert "Nothing was found" not in client.get(run().get_absolute_url()).text
@@ -173,20 +157,6 @@ def test_a_query_with_too_many_responses_keeps_those_of_its_newest_documents(col
 
     cited = Response.objects.filter(fill__query__external_id="ada").values_list("document__external_id", flat=True)
     assert (done.capped, set(cited)) == ([["Ada Quill", 3, 1]], {"newest"})
-
-
-def test_a_namesake_marked_while_features_are_computed_is_not_overwritten(collection, run, monkeypatch):
-    def mark_meanwhile(*arguments):
-        monkeypatch.setattr(combining, "add_corpus_features", real)
-        real(*arguments)
-        set_namesake(ada, collection.documents.get(external_id="birth"), make_user(), True)
-
-    ada, real = collection.queries.get(external_id="ada"), combining.add_corpus_features
-    monkeypatch.setattr(combining, "add_corpus_features", mark_meanwhile)
-
-    run(query_ids=[ada.pk])
-
-    assert ada.namesakes.exists() and supported(collection) == set()
 
 
 def test_a_document_that_keeps_failing_fails_alone_and_is_named(client, collection, run, monkeypatch):

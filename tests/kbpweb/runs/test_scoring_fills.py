@@ -84,7 +84,7 @@ def test_a_wrong_verdict_hands_the_slot_to_the_rival(query):
     go_live(query.collection)
 
     Fill.objects.filter(pk=oslo.pk).update(verdict="wrong")
-    revote_queries(query.collection_id, [query.pk], CITY)
+    revote_queries(query.collection_id, [query.pk], [CITY])
 
     assert outcomes(query) == {"Oslo": ("rejected", 0.9), "Bergen": ("chosen", 0.6)}
 
@@ -96,7 +96,7 @@ def test_rejected_evidence_no_longer_votes_or_stands_for_its_fill(query):
 
     def reject(*responses):
         query.fills.update(rejected_evidence=[[r.document_id, *r.evidence_span] for r in responses])
-        revote_queries(query.collection_id, [query.pk])
+        revote_queries(query.collection_id, [query.pk], [fill.slot])
         return query.fills.get()
 
     assert (reject(strong).best_response, outcomes(query)) == (weak, {"chemist": ("chosen", 0.6)})
