@@ -30,6 +30,6 @@ def _embed_each_word_once(model: Model, docs: list[Doc], is_train: bool) -> tupl
     ]
     vocab = docs[0].vocab
     distinct = Doc(vocab, [vocab.strings[orth] for orth, _, _ in rows], [bool(space) for _, space, _ in rows])
-    distinct.from_array([NORM], np.array([norm for _, _, norm in rows], "uint64"))
+    distinct.from_array([NORM], np.array([norm for _, _, norm in rows], "uint64"))  # type: ignore[arg-type]
     (vectors,) = model.layers[0].predict([distinct])
     return [vectors[some] for some in places], None
