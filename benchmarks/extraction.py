@@ -3,17 +3,19 @@
 Each folder holds corpus.jsonl and queries.xml, and may hold key.jsonl. The job is that of `kbp fill`, from reading
 those files to the written TAC file, with the services up. The last line is JSON, over all the folders:
 
+\b
   wall_vs_spacy     the job, over the time that one spaCy process takes only to parse the same documents
   rerun_speedup     the job, over the same job again in the same collection, where every analysis is cached
   reread_speedup    the same, when only the parses are kept and the pipelines read everything again
   f1                of the written fills, in the folders that have a key
 """
 
-import argparse
 import json
 import tempfile
 from collections import Counter
 from pathlib import Path
+
+import click
 
 from benchmarks.scratch import scratch_installation
 from extraction.evaluation.metrics import Score
@@ -65,13 +67,12 @@ def summary(measured: dict[str, float], scored: Score) -> dict[str, float | None
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
-    folders = parser.parse_args().folders
+@click.command(help=__doc__)
+@click.argument("folders", nargs=-1, required=True, type=click.Path(path_type=Path))
+def main(folders: tuple[Path, ...]) -> None:
     for path in (folder / name for folder in folders for name in ("corpus.jsonl", "queries.xml")):
         if not path.is_file():
-            parser.error(f"there is no {path}")
+            raise click.UsageError(f"there is no {path}")
     total: Counter[str] = Counter()
     total_score = Score()
     with scratch_installation(worker=True), tempfile.TemporaryDirectory() as scratch:

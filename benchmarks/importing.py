@@ -4,7 +4,6 @@ Each timing runs from a JSON Lines file on disk to the commit. The documents hav
 100,000, and the responses are ten a document.
 """
 
-import argparse
 import json
 import random
 import tempfile
@@ -12,6 +11,8 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+
+import click
 
 from benchmarks.newswire import name, vocabulary, write_lines, zipf_weights
 from benchmarks.scratch import scratch_installation
@@ -82,15 +83,15 @@ def measure(folder: Path, documents: int, responses: int) -> dict[str, int]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--documents", type=int, default=50_000)
-    parser.add_argument("--responses", type=int, default=100_000)
-    size = parser.parse_args()
-    if size.responses % RESPONSES_A_DOCUMENT or size.responses > size.documents * RESPONSES_A_DOCUMENT:
-        parser.error("--responses must be a multiple of ten, and at most ten times --documents")
+@click.command(help=__doc__)
+@click.option("--documents", type=click.IntRange(1), default=50_000, show_default=True)
+@click.option("--responses", type=click.IntRange(1), default=100_000, show_default=True)
+def main(documents: int, responses: int) -> None:
+    if responses % RESPONSES_A_DOCUMENT or responses > documents * RESPONSES_A_DOCUMENT:
+        raise click.UsageError("--responses must be a multiple of ten, and at most ten times --documents")
     with scratch_installation(), tempfile.TemporaryDirectory() as folder:
-        print(json.dumps(vars(size) | measure(Path(folder), size.documents, size.responses)))
+        rates = measure(Path(folder), documents, responses)
+    print(json.dumps({"documents": documents, "responses": responses, **rates}))
 
 
 if __name__ == "__main__":

@@ -4,10 +4,11 @@ The documents at the paths are joined, as often as it takes, with a sentence abo
 piece has to be read, which is the costliest case. The last line is JSON.
 """
 
-import argparse
 import json
 from itertools import cycle
 from pathlib import Path
+
+import click
 
 from benchmarks.scratch import scratch_installation
 from extraction.formats.documents import read_documents_at
@@ -15,7 +16,7 @@ from extraction.records import Document, Query
 from extraction.slots import Kind
 
 
-def joined(paths: list[Path], length: int) -> str:
+def joined(paths: tuple[Path, ...], length: int) -> str:
     texts = cycle([document.text for path in paths for document in read_documents_at(path)])
     parts: list[str] = []
     total = 0
@@ -25,12 +26,11 @@ def joined(paths: list[Path], length: int) -> str:
     return "".join(parts)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
-    parser.add_argument("--characters", type=int, default=5_000_000)
-    options = parser.parse_args()
-    text = joined(options.paths, options.characters)
+@click.command(help=__doc__)
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--characters", type=click.IntRange(1), default=5_000_000, show_default=True)
+def main(paths: tuple[Path, ...], characters: int) -> None:
+    text = joined(paths, characters)
     with scratch_installation(worker=True):
         from benchmarks.filling import warm_up, watched_run
         from kbpweb.corpus.collections import create_collection

@@ -4,7 +4,6 @@ The text is generated (see newswire.py). Whatever the size, 1,000 documents name
 The time that parsing it all would take is an estimate, from 200 documents in one spaCy process. The last line is JSON.
 """
 
-import argparse
 import json
 import os
 import statistics
@@ -16,6 +15,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import click
 import numpy as np
 
 from benchmarks import newswire
@@ -150,24 +150,21 @@ def time_pages(collection: "Collection") -> dict[str, int]:
     return {f"{name}_ms": statistics.median_low(map(milliseconds, [path] * 5)) for name, path in pages.items()}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--documents", type=int, default=100_000)
-    parser.add_argument("--common-name", action="store_true", help="then run a name that is in a fifth of them")
-    options = parser.parse_args()
-    if options.documents < 2 * NAMING_A_QUERY:
-        parser.error(f"--documents must be at least {2 * NAMING_A_QUERY}")
+@click.command(help=__doc__)
+@click.option("--documents", type=click.IntRange(2 * NAMING_A_QUERY), default=100_000, show_default=True)
+@click.option("--common-name", is_flag=True, help="Then run a name that is in a fifth of them.")
+def main(documents: int, common_name: bool) -> None:
     with scratch_installation(worker=True), tempfile.TemporaryDirectory() as folder:
         from benchmarks.filling import warm_up
         from kbpweb.corpus.collections import create_collection
 
         warm_up()
         collection = create_collection("Newswire")
-        figures = import_corpus(collection, options.documents, Path(folder))
-        figures |= run_queries(collection, options.documents)
+        figures = import_corpus(collection, documents, Path(folder))
+        figures |= run_queries(collection, documents)
         figures["share_of_parse"] = round((figures["import_s"] + figures["run_s"]) / figures["estimated_parse_s"], 4)
         figures |= time_pages(collection)
-        if options.common_name:
+        if common_name:
             figures |= run_common_name(collection)
     print(json.dumps(figures))
 

@@ -59,7 +59,7 @@ class Workload:
         self._client.wait(f"{self._root}/imports/{upload['id']}", lambda found: found["state"] in ("done", "failed"))
 
     def _run(self) -> None:
-        run = self._client.post(f"{self._root}/runs", {"system": "nyu"})
+        run = self._client.post(f"{self._root}/runs", {})
         self._client.wait(f"{self._root}/runs/{run['id']}", lambda found: not found["is_active"])
 
     def _judge(self) -> None:
