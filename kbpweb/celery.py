@@ -3,6 +3,9 @@
 import gc
 import logging
 import os
+import signal
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import django
@@ -14,11 +17,13 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kbpweb.settings")
 django.setup()
 
 from kbpweb.jobs.broker import RUN_JOB, app  # noqa: E402
+from kbpweb.jobs.pruning import prune_jobs  # noqa: E402
 from kbpweb.jobs.queue import handlers  # noqa: E402
-from kbpweb.jobs.running import resend_unfinished, run_job  # noqa: E402
+from kbpweb.jobs.running import give_back_attempts, resend_unfinished, run_job  # noqa: E402
 from kbpweb.runs.reading import warm  # noqa: E402
 
 SECONDS_BETWEEN_RECOVERIES = 5
+SECONDS_BETWEEN_PRUNINGS = 300
 
 logger = logging.getLogger(__name__)
 
@@ -41,21 +46,43 @@ class Preloading(bootsteps.Step):
         gc.freeze()
 
 
-def recover() -> None:
+def attend_to(chore: Callable[[], None]) -> None:
     try:
-        resend_unfinished()
+        chore()
     except Exception as error:
-        logger.warning("Could not look for lost jobs: %s", error)
+        logger.warning("%s has to wait: %s", chore.__name__, error)
     finally:
         connection.close()  # Or a child forked later would share it.
 
 
-class Recovery(bootsteps.StartStopStep):
+class Chores(bootsteps.StartStopStep):
     requires = ("celery.worker.components:Timer",)
 
     def start(self, worker: Any) -> None:
-        recover()
-        worker.timer.call_repeatedly(SECONDS_BETWEEN_RECOVERIES, recover)
+        for chore, seconds in (resend_unfinished, SECONDS_BETWEEN_RECOVERIES), (prune_jobs, SECONDS_BETWEEN_PRUNINGS):
+            attend_to(chore)
+            worker.timer.call_repeatedly(seconds, attend_to, (chore,))
+
+
+class Stopping(bootsteps.StartStopStep):
+    """Ends the worker at once on SIGTERM, at no cost to its jobs.
+
+    Celery would wait for them, which may take an hour, and then take seconds to unload the models.
+    """
+
+    requires = ("celery.worker.components:Pool",)
+
+    def start(self, worker: Any) -> None:
+        def stop(*_: object) -> None:
+            try:
+                for pid in worker.pool.info["processes"]:
+                    with suppress(ProcessLookupError):
+                        os.kill(pid, signal.SIGKILL)
+                give_back_attempts()
+            finally:
+                os._exit(0)
+
+        signal.signal(signal.SIGTERM, stop)
 
 
 class Prefetching(redis.QoS):
@@ -74,4 +101,4 @@ class Prefetching(redis.QoS):
 
 
 redis.Channel.QoS = Prefetching
-app.steps["worker"].update([Preloading, Recovery])
+app.steps["worker"].update([Preloading, Chores, Stopping])

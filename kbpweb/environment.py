@@ -12,6 +12,8 @@ from kbpweb.local import packages, postgresql, valkey
 from kbpweb.local.folders import Home
 
 MAX_DEFAULT_WORKERS = 8
+DEFAULT_READING_SECONDS = 300
+MAX_READING_SECONDS = 1_000_000  # As good as none, and no timer overflows.
 # Each end gives up on a machine that has been silent for half a minute. By default that takes over two hours, for
 # which a worker that lost its power would keep its jobs locked.
 _KEEPALIVES = {"keepalives_idle": 15, "keepalives_interval": 5, "keepalives_count": 3}
@@ -49,12 +51,20 @@ def spacy_model() -> str:
 
 
 def worker_processes() -> int:
-    if chosen := os.environ.get("KBP_WORKERS"):
-        if not chosen.isdecimal() or int(chosen) < 1:
-            raise InputError("KBP_WORKERS", f"expected a number of processes, not {chosen!r}")
-        return int(chosen)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, MAX_DEFAULT_WORKERS)
+    return _number("KBP_WORKERS", "processes") or min(cores, MAX_DEFAULT_WORKERS)
+
+
+def reading_seconds() -> int:
+    return min(_number("KBP_READING_SECONDS", "seconds") or DEFAULT_READING_SECONDS, MAX_READING_SECONDS)
+
+
+def _number(variable: str, unit: str) -> int | None:
+    if not (chosen := os.environ.get(variable)):
+        return None
+    if not chosen.isdecimal() or int(chosen) < 1:
+        raise InputError(variable, f"expected a number of {unit}, not {chosen!r}")
+    return int(chosen)
 
 
 def public_url() -> SplitResult | None:

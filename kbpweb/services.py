@@ -33,8 +33,7 @@ def worker_service(**variables: str) -> Service:
     command = [sys.executable, "-P", "-m", "celery", "--app", "kbpweb.celery", "worker", "--loglevel", "INFO"]
     command += ["--without-mingle", "--without-gossip", "--without-heartbeat"]
     variables |= {"KBP_SPACY_MODEL": installed_spacy_model(), "KBP_CACHE": str(cache_folder())}
-    # Jobs survive a kill, and an orderly exit takes seconds to unload the models.
-    return Service("worker", command, signal.SIGKILL, environment=variables | ONE_THREAD)
+    return Service("worker", command, signal.SIGTERM, environment=variables | ONE_THREAD)
 
 
 def web_service(home: Home, listener: socket.socket) -> Service:

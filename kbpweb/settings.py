@@ -11,6 +11,7 @@ from kbpweb.local.folders import Home
 HOME = Home.from_environment()
 PUBLIC_URL = environment.public_url()
 SPACY_MODEL = environment.spacy_model()
+READING_SECONDS = environment.reading_seconds()
 
 # The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).resolve().parent

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
@@ -9,6 +11,11 @@ from extraction import records
 MAX_ID_LENGTH = 500
 # Unlike the number of characters, this is known without reading the text.
 TEXT_BYTES = models.Func("text", function="octet_length", output_field=models.IntegerField())
+
+
+def seconds_to_read(text_bytes: int) -> float:
+    """Return the time after which reading is taken to be stuck. It takes about 5 s for each 100 kB."""
+    return settings.READING_SECONDS * (1 + text_bytes / 100_000)
 
 
 class Role(models.TextChoices):
@@ -108,6 +115,10 @@ class Document(models.Model):
 
     def record(self) -> records.Document:
         return records.Document(self.external_id, self.text, self.title, self.date, self.url, self.genre)
+
+    @classmethod
+    def time_limit(cls, keys: Iterable[int]) -> float:
+        return seconds_to_read(sum(cls.objects.filter(pk__in=list(keys)).values_list(TEXT_BYTES, flat=True)))
 
 
 class IndexRow(models.Model):

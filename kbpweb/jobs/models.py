@@ -18,6 +18,8 @@ class Job(models.Model):
     arguments = models.JSONField(default=dict)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     attempts = models.PositiveSmallIntegerField(default=0)
+    worker = models.UUIDField(null=True, blank=True)  # That began the latest attempt.
+    deadline = models.DateTimeField(null=True, blank=True)  # Of the latest attempt, if it has a time limit.
     progress = models.PositiveBigIntegerField(default=0)
     total = models.PositiveBigIntegerField(default=0)  # Zero while unknown.
     note = models.TextField(blank=True)

@@ -18,19 +18,28 @@ class Handler:
     work: Callable[..., None]
     on_failure: Callable[..., None] | None
     atomic: bool
+    time_limit: Callable[..., float] | None
 
 
 _handlers: dict[str, Handler] = {}
 
 
-def handler(kind: str, *, on_failure: Callable[..., None] | None = None, atomic: bool = True) -> Callable[[Work], Work]:
+def handler(
+    kind: str,
+    *,
+    on_failure: Callable[..., None] | None = None,
+    atomic: bool = True,
+    time_limit: Callable[..., float] | None = None,
+) -> Callable[[Work], Work]:
     """Register `work(job, **arguments)`, and `on_failure(job, **arguments)` for when it has failed for good.
 
     An atomic handler's writes are committed together with "done". Any other must be safe to run again.
+    `time_limit(**arguments)` gives the seconds after which an attempt's process is ended. It is only for work whose
+    size is known beforehand, and which never waits long for a lock.
     """
 
     def register(work: Work) -> Work:
-        _handlers[kind] = Handler(work, on_failure, atomic)
+        _handlers[kind] = Handler(work, on_failure, atomic, time_limit)
         return work
 
     return register

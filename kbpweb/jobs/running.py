@@ -1,9 +1,13 @@
 """Running a job to its end once, however often its id is delivered and whatever is killed on the way."""
 
+import datetime
+import faulthandler
 import logging
-from contextlib import nullcontext
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
 
-from django.db import OperationalError, connection, transaction
+from django.db import OperationalError, connection, connections, transaction
 from django.utils import timezone
 
 from extraction.errors import InputError
@@ -15,6 +19,10 @@ from kbpweb.local.errors import DISK_FULL, is_disk_full
 
 MAX_ATTEMPTS = 3
 CRASHED = "The worker was killed, or ran out of memory, while it worked on this."
+TOO_SLOW = "The worker was stopped, because this took longer than its time limit."
+
+_WORKER = uuid.uuid4()  # Made before a worker forks, so that all its processes share it.
+_STANDARD_ERROR = 2  # Celery replaces `sys.stderr` with an object that is no file.
 
 logger = logging.getLogger(__name__)
 
@@ -30,11 +38,10 @@ def run_job(job_id: int) -> None:
             return
         locking_connection = connection.connection
         while job.attempts < MAX_ATTEMPTS:
-            # Counted before the work, so that a job which kills its process is not tried for ever.
-            job.state, job.attempts, job.error = Job.State.RUNNING, job.attempts + 1, ""
-            job.save(update_fields=["state", "attempts", "error"])
+            seconds = handler.time_limit(**job.arguments) if handler.time_limit else None
+            _begin_attempt(job, seconds)
             try:
-                with transaction.atomic() if handler.atomic else nullcontext():
+                with _exiting_after(seconds), transaction.atomic() if handler.atomic else nullcontext():
                     handler.work(job, **job.arguments)
                     _finish(job, Job.State.DONE)
                 return
@@ -52,9 +59,28 @@ def run_job(job_id: int) -> None:
         _fail(job, handler)
 
 
+def _begin_attempt(job: Job, seconds: float | None) -> None:
+    # Counted before the work, so that a job which kills its process is not tried for ever.
+    job.state, job.attempts, job.error, job.worker = Job.State.RUNNING, job.attempts + 1, "", _WORKER
+    job.deadline = timezone.now() + datetime.timedelta(seconds=seconds) if seconds else None
+    job.save(update_fields=["state", "attempts", "error", "worker", "deadline"])
+
+
+@contextmanager
+def _exiting_after(seconds: float | None) -> Iterator[None]:
+    """Log where the process is stuck, and end it. Unlike a signal's handler, this also works inside compiled code."""
+    if seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=_STANDARD_ERROR)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
 def _fail(job: Job, handler: Handler) -> None:
+    overdue = job.deadline is not None and job.deadline <= timezone.now()
     with transaction.atomic():
-        _finish(job, Job.State.FAILED, job.error or CRASHED)
+        _finish(job, Job.State.FAILED, job.error or (TOO_SLOW if overdue else CRASHED))
         if handler.on_failure:
             try:
                 with transaction.atomic():
@@ -75,3 +101,14 @@ def resend_unfinished() -> None:
     """Recover jobs whose message was lost with the broker or a worker. A message too many does no harm."""
     if messages_waiting() == 0:
         send(Job.objects.filter(finished_at=None).order_by("pk").values_list("pk", flat=True))
+
+
+def give_back_attempts() -> None:
+    """Queue this worker's jobs as if it had not begun them. Its processes must have been killed."""
+    # A signal's handler calls this, and may have interrupted a query on the usual connection.
+    with closing(connections.create_connection("default")) as own, own.cursor() as cursor:
+        cursor.execute(
+            "UPDATE jobs_job SET state = %s, attempts = attempts - 1"
+            " WHERE finished_at IS NULL AND state = %s AND worker = %s",
+            [Job.State.QUEUED.value, Job.State.RUNNING.value, _WORKER],
+        )

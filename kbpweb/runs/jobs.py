@@ -66,7 +66,14 @@ def _reading_failed(job: Job, run_id: int, batch_id: int) -> None:
     progress.advance(run)
 
 
-@handler(Batch.Kind.READ, on_failure=_reading_failed, atomic=False)
+@handler(
+    Batch.Kind.READ,
+    on_failure=_reading_failed,
+    atomic=False,
+    time_limit=lambda run_id, batch_id: Document.time_limit(
+        Task(*task).document for batch in Batch.objects.filter(pk=batch_id) for task in batch.work
+    ),
+)
 def read_batch(job: Job, run_id: int, batch_id: int) -> None:
     if not (batch := progress.start(run_id, batch_id)):
         return

@@ -1,4 +1,4 @@
-"""A real worker, with a pipeline installed that crashes on one word and stalls on another."""
+"""A real worker, with a pipeline installed that crashes on one word, stalls on another and loops on a third."""
 
 import pytest
 from django.conf import settings
@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from kbpweb import services
 from kbpweb.corpus.models import Role
+from kbpweb.jobs.running import TOO_SLOW
 from kbpweb.local import postgresql, valkey
 from kbpweb.local.supervisor import Supervisor
 from kbpweb.runs.starting import start_run
@@ -14,7 +15,7 @@ from tests.factories import make_collection, make_document, make_member, make_qu
 from tests.processes import eventually
 
 PLUGIN = """
-import os, pathlib, signal, time
+import itertools, os, pathlib, signal, time
 
 FOLDER = pathlib.Path(__file__).parent
 
@@ -25,6 +26,8 @@ class Troublesome:
         if "poison" in analysis.document.text:
             (FOLDER / f"crashed-{os.getpid()}").touch()
             os.kill(os.getpid(), signal.SIGKILL)
+        if "quicksand" in analysis.document.text:
+            sum(itertools.repeat(0))  # Compiled code, which lets neither a signal nor another thread in.
         while "treacle" in analysis.document.text and not (FOLDER / "go-on").exists():
             (FOLDER / "stalled").touch()
             time.sleep(0.05)
@@ -42,11 +45,17 @@ def plugin(django_db_setup, tmp_path_factory):
     (package := folder / "troublesome-1.dist-info").mkdir()
     (package / "METADATA").write_text("Name: troublesome\nVersion: 1\n")
     (package / "entry_points.txt").write_text("[kbpweb.pipelines]\ntroublesome = troublesome:Troublesome\n")
+    return folder
+
+
+@pytest.fixture
+def start_worker(plugin, pytestconfig):
     database = postgresql.url(settings.HOME, connection.settings_dict["NAME"])
+    path = f"{plugin}:{pytestconfig.rootpath}"
+    variables = {"DATABASE_URL": database, "KBP_WORKERS": "2", "PYTHONPATH": path}
     with Supervisor(settings.HOME) as supervisor:
         supervisor.use(valkey.service(settings.HOME))
-        supervisor.use(services.worker_service(DATABASE_URL=database, KBP_WORKERS="2", PYTHONPATH=str(folder)))
-        yield folder
+        yield lambda **more: supervisor.use(services.worker_service(**variables, **more))
 
 
 def collection_with(word):
@@ -68,7 +77,8 @@ def cited(collection):
     return set(collection.fills.values_list("responses__document__external_id", flat=True))
 
 
-def test_a_document_that_kills_its_process_fails_alone_and_is_named(plugin, client):
+def test_a_document_that_kills_its_process_fails_alone_and_is_named(plugin, start_worker, client):
+    start_worker()
     collection = collection_with("poison")
     run = ended(start_run(collection))
 
@@ -79,7 +89,19 @@ def test_a_document_that_kills_its_process_fails_alone_and_is_named(plugin, clie
     assert "<td>trouble</td><td>The worker was killed" in client.get(run.get_absolute_url()).text
 
 
-def test_a_run_is_cancelled_in_the_middle_of_a_document_and_retried(plugin, client):
+def test_a_document_that_is_never_finished_fails_alone_and_is_named(start_worker, client):
+    start_worker(KBP_READING_SECONDS="4")
+    collection = collection_with("quicksand")
+    run = ended(start_run(collection))
+
+    assert (run.state, run.failures) == ("done", [["trouble", TOO_SLOW]])
+    assert len(cited(collection)) == len(CITIES)
+    client.force_login(make_member(collection))
+    assert f"<td>trouble</td><td>{TOO_SLOW}" in client.get(run.get_absolute_url()).text
+
+
+def test_a_run_is_cancelled_in_the_middle_of_a_document_and_retried(plugin, start_worker, client):
+    start_worker()
     collection = collection_with("treacle")
     client.force_login(make_member(collection, Role.ADMIN))
     run = start_run(collection)

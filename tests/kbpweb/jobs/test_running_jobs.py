@@ -1,13 +1,19 @@
+import datetime
 import threading
 
 import pytest
 from django.db import OperationalError, connection
+from django.utils import timezone
 
 from extraction.errors import InputError
 from kbpweb.accounts.models import User
 from kbpweb.jobs.models import Job
-from kbpweb.jobs.queue import enqueue, handler
+from kbpweb.jobs.pruning import prune_jobs
+from kbpweb.jobs.queue import enqueue, handler, handlers
 from kbpweb.jobs.running import CRASHED, run_job
+from kbpweb.learning.models import Schedule
+from kbpweb.runs.models import Batch
+from tests.factories import make_collection, make_document
 
 pytestmark = pytest.mark.django_db
 
@@ -102,3 +108,28 @@ def test_an_unknown_kind_fails_with_its_name():
 @pytest.mark.django_db(transaction=True)
 def test_a_running_job_shows_its_progress_and_cannot_be_taken_by_another_worker():
     assert outcome(enqueue("test.look_from_outside")) == ("done", "", [])
+
+
+def test_the_time_to_read_grows_with_the_text_and_work_of_any_size_has_no_limit():
+    collection = make_collection()
+    run, document = collection.runs.create(), make_document(collection, "." * 5_000_000)
+    batch = run.batches.create(work=[[document.pk, [], []]])
+
+    assert handlers()[Batch.Kind.READ].time_limit(run_id=run.pk, batch_id=batch.pk) == 51 * 300
+    assert not any(handlers()[kind].time_limit for kind in ("import-documents", "retrain", "evaluate"))
+
+
+def test_only_jobs_that_finished_long_ago_and_that_no_page_shows_are_pruned():
+    def finished(kind, days_ago, state="done"):
+        return Job.objects.create(kind=kind, state=state, finished_at=timezone.now() - datetime.timedelta(days_ago))
+
+    finished("old", 8)
+    finished("old and failed", 8, "failed")
+    finished("recent", 6)
+    Schedule.objects.create(collection=make_collection(), job=finished("shown", 8))
+    Job.objects.create(kind="unfinished")
+    Job.objects.update(created_at=timezone.now() - datetime.timedelta(100))
+
+    prune_jobs()
+
+    assert set(Job.objects.values_list("kind", flat=True)) == {"recent", "shown", "unfinished"}
