@@ -21,7 +21,7 @@ MAX_PDF_SECONDS = 120
 MAX_TABLE_ROWS = 1_000_000
 MAX_TABLE_CELLS = 20_000_000
 MAX_TABLE_COLUMNS = 200
-MAX_NAME_LENGTH = 255  # Ids, names and values.
+MAX_NAME_LENGTH = 300  # Ids, names and values. The database's columns for names are this wide.
 
 
 def check_size(source: str, size: int, limit: int, what: str = "the file") -> None:

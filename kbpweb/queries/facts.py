@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 from django.db.models import Q
 
+from extraction.formats.limits import MAX_NAME_LENGTH
 from extraction.names import organisation_core, person_name
 from extraction.records import Fact
 from extraction.slots import Kind
@@ -15,7 +16,7 @@ from kbpweb.corpus.bulk import batched
 from kbpweb.corpus.documents import Stored
 from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection
-from kbpweb.queries.models import MAX_NAME_LENGTH, Query, ReferenceFact
+from kbpweb.queries.models import Query, ReferenceFact
 
 
 @transaction.atomic

@@ -2,11 +2,12 @@ from typing import Any
 
 from django import forms
 
+from extraction.formats.limits import MAX_NAME_LENGTH
 from extraction.formats.queries import QUERY_SUFFIXES
 from extraction.slots import slots_of
 from kbpweb.corpus.previews import TableForm, file_input
 from kbpweb.queries.editing import clean_aliases
-from kbpweb.queries.models import MAX_NAME_LENGTH, EntityType, Query
+from kbpweb.queries.models import EntityType, Query
 
 
 class NameForm(forms.Form):

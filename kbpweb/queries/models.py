@@ -3,11 +3,10 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from extraction import records
+from extraction.formats.limits import MAX_NAME_LENGTH
 from extraction.slots import Kind
 from kbpweb.corpus.models import MAX_ID_LENGTH, Collection, Document
 from kbpweb.jobs.models import Job
-
-MAX_NAME_LENGTH = 300
 
 
 class EntityType(models.TextChoices):

@@ -97,7 +97,7 @@ def test_a_run_names_what_it_did_not_read(api, collection):
 @pytest.mark.parametrize(
     ("path", "body", "status", "detail"),
     [
-        ("/documents", [BIRTH, {"id": "b" * 256, "text": "Long."}], 400, "Item 2: the id is longer"),
+        ("/documents", [BIRTH, {"id": "b" * 301, "text": "Long."}], 400, "Item 2: the id is longer"),
         ("/documents", [BIRTH, {"id": " ", "text": "No id."}], 422, "documents.1.id"),
         ("/documents", [BIRTH, {"id": "b", "txt": "Misspelt."}], 422, "documents.1.txt: Extra inputs"),
         ("/documents", '[{"id": "b", "text": "\\ud800"}]', 400, "Cannot parse"),

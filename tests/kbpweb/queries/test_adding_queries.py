@@ -82,6 +82,17 @@ def test_a_list_is_previewed_and_then_stored_once(client, collection, pasted):
     assert "imported already" in client.post(url, confirmation).text
 
 
+@pytest.mark.parametrize(("length", "stored"), [(300, 2), (301, 0)])
+def test_a_name_has_the_same_limit_whether_typed_or_in_a_file(client, collection, length, stored):
+    url = reverse("queries:add", args=[collection.pk])
+    client.post(reverse("queries:list", args=[collection.pk]), {"name": "a" * length, "type": "PER"})
+    preview = client.post(url, {"file": SimpleUploadedFile("list.csv", b"name,type\n" + b"b" * length + b",PER")})
+    if draft := preview.context.get("draft"):
+        client.post(url, {"draft": draft.pk})
+
+    assert [len(name) for name, _ in names(collection)] == [length] * stored
+
+
 def test_a_table_with_one_bad_row_names_it_and_stores_nothing(client, collection):
     table = SimpleUploadedFile("list.csv", b"name,type\nAda Quill,PER\nOslo,city\n")
 
