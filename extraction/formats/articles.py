@@ -14,7 +14,7 @@ from typing import Any
 from extraction.errors import InputError
 from extraction.formats import limits
 from extraction.formats.archives import check_office_file
-from extraction.formats.files import File, one_line, read_bytes, read_text
+from extraction.formats.files import File, decode, one_line, read_bytes, read_text
 from extraction.formats.source import SourceDocument, first_date, make_document
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(\w+:.*?\n)---[ \t]*(?:\n|$)", re.DOTALL)
@@ -78,11 +78,14 @@ def _markdown_text(token: Any) -> str:
 def read_html(source: str, id: str, file: File, suffix: str) -> list[SourceDocument]:
     with warnings.catch_warnings(action="ignore"):  # About proxies, though nothing is downloaded.
         import trafilatura
+        from bs4.dammit import EncodingDetector
         from trafilatura.settings import Extractor
 
     data = read_bytes(source, file, limits.MAX_MARKUP_BYTES)
     limits.check_marks(source, data.count(b"<"))
-    tree = trafilatura.load_html(data)
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+    # As in a browser, a page that says Latin-1 means Windows-1252.
+    tree = trafilatura.load_html(decode(source, data, None if declared in ("iso-8859-1", "latin1") else declared))
     if tree is None:
         raise InputError(source, "is not an HTML page")
     # trafilatura would take any date in the article for the day on which it was written.

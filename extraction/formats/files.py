@@ -3,6 +3,7 @@
 import codecs
 import io
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -15,7 +16,12 @@ from extraction.formats import limits
 
 File = IO[bytes]  # Seekable.
 
-_ENCODINGS = (None, "utf-8", "utf-16le", "utf-16be", "windows-1252")  # An empty file has none.
+# Almost any bytes pass for Windows-1252, but Western text never looks as other encodings then do.
+_MISREAD = re.compile(
+    "[Â-ÅÐÑ][–-›€™ŒœŠšŸŽžƒˆ˜\xa0-¿]|â€"  # UTF-8.
+    "|[À-ÿ]{3}"  # A word in another alphabet.
+    "|[a-zà-ÿ][³¹¿¾][a-zà-ÿ]|£[óu]|[øè][áíý]|[áí][øè]|[a-z]ì[a-z]"  # Polish and Czech: "Wa³êsa", "Dvoøák".
+)
 FENCE = "```"  # Language models put one above and below their output.
 
 # These libraries log what they cannot read, which an InputError already says.
@@ -51,17 +57,30 @@ def read_bytes(source: str, file: File, limit: int = limits.MAX_PARSED_BYTES) ->
 
 
 def read_text(source: str, file: File, limit: int = limits.MAX_PARSED_BYTES) -> str:
+    return decode(source, read_bytes(source, file, limit))
+
+
+def decode(source: str, data: bytes, declared: str | None = None) -> str:
+    """Read UTF-8, UTF-16 with its mark, and otherwise the encoding that the file declares or Windows-1252."""
     from bs4 import UnicodeDammit
 
-    decoded = UnicodeDammit(read_bytes(source, file, limit), user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
-    if decoded.markup and (decoded.contains_replacement_characters or decoded.original_encoding not in _ENCODINGS):
+    encodings = [name for name in ("utf-8", declared, "windows-1252") if name]
+    decoded = UnicodeDammit(data, user_encodings=encodings)
+    text, known = decoded.unicode_markup or "", ("utf-16le", "utf-16be", *encodings)
+    if decoded.markup and (decoded.contains_replacement_characters or decoded.original_encoding not in known):
         raise InputError(source, "is not text in a known encoding; save it as UTF-8")
     if "\0" in text:
-        raise InputError(
-            source, "is not plain text, for it holds a NUL byte", text.count("\n", 0, text.index("\0")) + 1
-        )
+        raise InputError(source, "is not plain text, for it holds a NUL byte", _line_at(text, text.index("\0")))
+    if decoded.original_encoding == "windows-1252" and (sign := _MISREAD.search(text)):
+        stray = data.decode(errors="replace").partition("\ufffd")[0]
+        example = quoted(text[max(0, sign.start() - 10) : sign.end() + 10])
+        cause = f"has a byte that is not UTF-8, and as Windows-1252 the file would hold {example}"
+        raise InputError(source, f"{cause}; correct the line, or save the file as UTF-8", _line_at(stray, len(stray)))
     return text
+
+
+def _line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

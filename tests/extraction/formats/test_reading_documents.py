@@ -45,6 +45,44 @@ def test_valid_utf8_is_never_taken_for_another_encoding(text):
     assert read("a.txt", text)[0].text == text
 
 
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.md", "a.html"])
+@pytest.mark.parametrize(
+    ("content", "garbled"),
+    [
+        ("text\nZoë Quill\n".encode() + b"It\x92s", "ZoÃ«"),
+        ("\ufefftext\nAda’s\n".encode() + b"It\x92s", "Adaâ€™s"),
+        ("text\nAda\nИван Петров".encode("cp1251"), "Èâàí"),
+        ("text\nAda\nΝίκος".encode("cp1253"), "Íßêïò"),
+        ("text\nAda\nLech Wałęsa".encode("cp1250"), "Wa³êsa"),
+        ("text\nAda\nDvořák".encode("cp1250"), "Dvoøák"),
+    ],
+)
+def test_a_file_that_would_be_garbled_is_refused_by_line(name, content, garbled):
+    message = refusal(name, content)
+
+    assert message.startswith(f"{name}, line 3: has a byte that is not UTF-8")
+    assert garbled in message
+
+
+def test_western_names_and_signs_are_read_as_windows_1252():
+    text = "Hélène, Muñoz, Conceição, Þórður, Søren Ærø, Jääskeläinen, Größe, Forlì, “CAFÉ”, É’s, £5m, 3 m³, ¿Qué?"
+
+    assert read("a.txt", text.encode("cp1252"))[0].text == text
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding", "text"),
+    [
+        ("windows-1251", "cp1251", "Иван Петров is a chemist."),
+        ("ISO-8859-1", "cp1252", "Zoë Muñoz is a “chemist”."),
+        ("utf-8", "cp1252", "Zoë Muñoz lives in Tromsø."),
+        ("utf-8", "utf-16", "Zoë Muñoz lives in Tromsø."),
+    ],
+)
+def test_html_is_read_in_the_encoding_that_it_declares_or_else_as_text_is(declared, encoding, text):
+    assert read("a.html", page(f"<p>{text}</p>").replace("utf-8", declared).encode(encoding))[0].text == text
+
+
 def test_json_lines_keep_their_details_and_their_exact_text():
     record = {
         "ID": 7,
