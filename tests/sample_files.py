@@ -43,11 +43,15 @@ def make_docx(*paragraphs):
     return saved(document)
 
 
-def make_pdf(*pages):
-    """Each page is a list of lines. A page without any is like a scanned one."""
+def make_pdf(*pages, pictured=()):
+    """Each page is a list of lines. Those whose numbers are in `pictured` have an image too."""
     pdf = pypdfium2.PdfDocument.new()
-    for lines in pages:
+    for page_number, lines in enumerate(pages, 1):
         page = pdf.new_page(595, 842)
+        if page_number in pictured:
+            image = pypdfium2.PdfImage.new(pdf)
+            image.set_bitmap(pypdfium2.PdfBitmap.new_native(8, 8, pdfium.FPDFBitmap_Gray))
+            page.insert_obj(image)
         for number, line in enumerate(lines):
             text = pdfium.FPDFPageObj_NewTextObj(pdf, b"Helvetica", 11)
             characters = ctypes.create_string_buffer(f"{line}\0".encode("utf-16-le"))

@@ -8,6 +8,8 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -122,7 +124,17 @@ def read_pdf(source: str, id: str, file: File, suffix: str) -> list[SourceDocume
         raise InputError(source, f"has no text layer{where}, so it is probably a scan; run OCR on it first")
     is_printout = _PRINTER.search(f"{pdf['Creator']} {pdf['Producer']}")
     date = None if is_printout else first_date(pdf["CreationDate"].lstrip("D:")[:8])
-    return _article(source, id, _pdf_paragraphs(pdf["pages"]), pdf["Title"], date)
+    [document] = _article(source, id, _pdf_paragraphs(pdf["pages"]), pdf["Title"], date)
+    if not pdf["scanned"]:
+        return [document]
+    left_out = f"{_page_ranges(pdf['scanned'])} of {pages}, probably scanned, with no text layer; the rest was read"
+    return [replace(document, left_out=left_out)]
+
+
+def _page_ranges(numbers: list[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda each: each[1] - each[0])]
+    ranges = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return f"pages {ranges}" if numbers[1:] else f"page {ranges}"
 
 
 def _pdf_paragraphs(pages: list[str]) -> Iterator[str]:

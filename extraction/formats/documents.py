@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -29,7 +30,8 @@ def read_documents(name: str, file: File, report: Report | None = None) -> Itera
     """Yield a file's documents. Each file gives all of its documents or none.
 
     InputError is raised if this file cannot be read. If it is an archive, a file inside it that cannot be read is
-    passed to `report` while the rest goes on; without `report` that is raised too.
+    passed to `report` while the rest goes on; without `report` that is raised too. Pages left out of a document
+    also go to `report`, or without one to a warning.
     """
     stem = PurePosixPath(_label(name)).name
     reading = _Reading(report)
@@ -119,9 +121,15 @@ class _Reading:
         for document in documents:
             if document.id not in self._texts:
                 self._texts[document.id] = hash(document.text)
+                if document.left_out:
+                    (self._report or _warn)(InputError(source, document.left_out))
                 yield document
             elif self._texts[document.id] != hash(document.text):
                 self.problem(InputError(source, f"the id {quoted(document.id)} was already given to another text"))
+
+
+def _warn(problem: InputError) -> None:
+    warnings.warn(str(problem), stacklevel=2)
 
 
 def _reader_for(source: str, suffix: str) -> Callable[[str, str, File, str], Iterable[SourceDocument]]:

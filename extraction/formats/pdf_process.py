@@ -9,6 +9,9 @@ import sys
 from contextlib import suppress
 
 import pypdfium2
+from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
+
+_STAMP_LETTERS = 50  # A scanned page may still have a typed number or heading.
 
 
 def read(data: bytes, max_pages: int, max_length: int) -> dict[str, object]:
@@ -18,13 +21,15 @@ def read(data: bytes, max_pages: int, max_length: int) -> dict[str, object]:
         return {"error": "has a password" if "password" in str(error).lower() else "is damaged or is not a PDF"}
     if len(pdf) > max_pages:
         return {"error": f"has more than {max_pages:,} pages; split it"}
-    pages, length = [], 0
-    for page in pdf:
+    pages, scanned, length = [], [], 0
+    for number, page in enumerate(pdf, 1):
         pages.append(page.get_textpage().get_text_range())
+        if sum(map(str.isalpha, pages[-1])) < _STAMP_LETTERS and any(page.get_objects([FPDF_PAGEOBJ_IMAGE])):
+            scanned.append(number)
         page.close()
         if (length := length + len(pages[-1])) > max_length:
             return {"error": f"the text is longer than {max_length:,} characters; split it"}
-    return {"pages": pages} | {
+    return {"pages": pages, "scanned": scanned} | {
         key: pdf.get_metadata_value(key) for key in ("Title", "CreationDate", "Creator", "Producer")
     }
 

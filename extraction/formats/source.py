@@ -19,6 +19,7 @@ _GENRES = {"news": "news", "newswire": "news", "web": "web", "blog": "web", "for
 @dataclass(frozen=True)
 class SourceDocument(Document):
     raw_offsets: OffsetMap = ()
+    left_out: str = ""  # What of its file could not be read, for the import's report.
 
 
 def make_document(

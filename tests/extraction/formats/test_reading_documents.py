@@ -188,6 +188,19 @@ def test_pdf_lines_are_joined_into_paragraphs_across_pages():
     ]
 
 
+def test_the_scanned_pages_of_a_text_pdf_are_named_but_not_blank_or_illustrated_ones():
+    prose = ["The funeral was held on Monday for the celebrated chemist Ada Quill."]
+    pdf = make_pdf(prose, [], [], prose, [], ["Exhibit 6"], prose, prose, pictured={2, 3, 4, 6})
+    problems = []
+
+    assert read("a.pdf", pdf, problems.append)[0].text.count("Ada Quill") == 4
+    assert list(map(str, problems)) == [
+        "a.pdf: pages 2-3, 6 of 8, probably scanned, with no text layer; the rest was read"
+    ]
+    with pytest.warns(UserWarning, match="a.pdf: page 2 of 2"):
+        read("a.pdf", make_pdf(prose, [], pictured={2}))
+
+
 def test_a_file_has_its_creation_date_unless_that_says_nothing_of_its_text():
     pdf = re.sub(rb"CreationDate\(D:\d{8}", b"CreationDate(D:20100304", make_pdf(["Ada Quill"]))
 

@@ -9,6 +9,7 @@ from kbpweb.corpus import importing
 from kbpweb.corpus.models import Collection, ImportPart, Role
 from kbpweb.review.judging import judge
 from tests.factories import make_collection, make_document, make_fill, make_member, make_query, make_user
+from tests.sample_files import make_pdf
 
 pytestmark = pytest.mark.django_db
 
@@ -51,6 +52,13 @@ def test_whoever_creates_a_collection_is_its_admin(client):
 
     assert "&lt;b&gt;Mills" in page.text and "First, add documents" in page.text
     assert Collection.objects.get().memberships.get(user=user).role == Role.ADMIN
+
+
+def test_the_report_names_scanned_pages_while_their_file_goes_in(upload, collection):
+    page = upload(mixed_pdf=make_pdf(["Ada Quill is a chemist."], [], pictured={2}))
+
+    assert "<td>mixed.pdf: page 2 of 2, probably scanned" in page.text
+    assert ids(collection) == ["mixed"]
 
 
 def test_the_report_names_each_unreadable_file_while_the_rest_goes_in(upload, collection):
