@@ -22,7 +22,8 @@ def command(file: Path, replace: bool) -> None:
         if is_running(settings.HOME, "worker") or is_running(settings.HOME, "web") or _has_other_clients():
             raise InputError(here, "is in use; stop `kbp serve` and the workers first")
         if tables := connection.introspection.table_names():
-            if not replace and (Collection._meta.db_table not in tables or Collection.objects.exists()):
+            # The tables may be an older version's, so no column is named.
+            if not replace and (Collection._meta.db_table not in tables or Collection.with_deleted.exists()):
                 raise InputError(here, "is not empty; add --replace, or set KBP_HOME to a new folder")
             click.echo(f"What was here is kept in {backups.back_up_before('restore')}")
         backups.restore(file)

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from kbpweb.corpus.access import collections_of
+from kbpweb.corpus.deleting import delete_collection, has_judgments
 from kbpweb.corpus.models import Collection, Document, Membership, Role
 
 
@@ -43,7 +44,7 @@ class ReadOnlyAdmin(ScopedAdmin):
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        # Deleting a collection or a query asks the admins of the rows that go with it.
+        # Deleting a query asks the admins of the rows that go with it.
         own_page = f"{self.opts.app_label}_{self.opts.model_name}_"
         page = request.resolver_match.url_name if request.resolver_match else None
         return not (page or own_page).startswith(own_page)
@@ -60,6 +61,19 @@ class CollectionAdmin(ScopedAdmin):
     list_display = ["name", "system", "created_at"]
     search_fields = ["name", "description"]
     inlines = [MembershipInline]
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Name only the collections. Django would list every row in them."""
+        names = [f"{collection}, with its documents, queries and fills" for collection in objs]
+        protected = [f"The judgments of {collection}" for collection in objs if has_judgments(collection)]
+        return names, {"collections": len(names)}, set(), protected
+
+    def delete_model(self, request: HttpRequest, obj: Collection) -> None:
+        delete_collection(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Collection]) -> None:
+        for collection in queryset:
+            delete_collection(collection)
 
 
 @admin.register(Document)

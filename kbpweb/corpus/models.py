@@ -29,6 +29,11 @@ class Role(models.TextChoices):
         return Role.values.index(self) >= Role.values.index(other)
 
 
+class _NotDeleted(models.Manager["Collection"]):
+    def get_queryset(self) -> models.QuerySet["Collection"]:
+        return super().get_queryset().filter(is_deleted=False)
+
+
 class Collection(models.Model):
     """A corpus with its queries. Counts, runs and models belong to one."""
 
@@ -37,6 +42,10 @@ class Collection(models.Model):
     system = models.CharField(max_length=100, default="default", editable=False)  # Of the latest run.
     ranking = models.PositiveIntegerField(default=0, editable=False)  # Goes up whenever confidences change.
     created_at = models.DateTimeField(auto_now_add=True)
+    is_deleted = models.BooleanField(default=False, editable=False)  # While a job removes its rows.
+
+    objects = _NotDeleted()
+    with_deleted = models.Manager["Collection"]()
 
     role: Role  # Of the user who asked for it through `access.collection_for`.
 

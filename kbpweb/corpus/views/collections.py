@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import ProtectedError
+from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from kbpweb.accounts.requests import SignedInRequest
 from kbpweb.corpus.access import collection_view, collections_of
 from kbpweb.corpus.collections import create_collection
+from kbpweb.corpus.deleting import delete_collection
 from kbpweb.corpus.forms import CollectionForm
 from kbpweb.corpus.models import Collection, Role
 from kbpweb.corpus.views.pages import form_status, posted
@@ -40,9 +41,9 @@ def edit(request: SignedInRequest, collection: Collection) -> HttpResponse:
 @require_POST
 def delete(request: SignedInRequest, collection: Collection) -> HttpResponse:
     try:
-        collection.delete()
-    except ProtectedError:
-        messages.error(request, "This collection has judgments, which are never deleted.")
+        delete_collection(collection)
+    except ValidationError as error:
+        messages.error(request, error.message)
         return redirect("corpus:edit", collection.pk)
     messages.success(request, f"{collection} is deleted.")
     return redirect("corpus:collections")

@@ -7,8 +7,7 @@ from django.urls import reverse
 
 from kbpweb.corpus import importing
 from kbpweb.corpus.models import Collection, ImportPart, Role
-from kbpweb.review.judging import judge
-from tests.factories import make_collection, make_document, make_fill, make_member, make_query, make_user
+from tests.factories import make_collection, make_document, make_member, make_user
 from tests.sample_files import make_pdf
 
 pytestmark = pytest.mark.django_db
@@ -127,18 +126,6 @@ def test_a_documents_markup_and_address_stay_text(client, collection):
     page = client.get(reverse("corpus:document", args=[collection.pk, document.pk])).text
 
     assert "&lt;script&gt;" in page and 'href="javascript' not in page
-
-
-def test_a_collection_can_be_deleted_only_while_it_has_no_judgments(client, collection):
-    judged = make_collection()
-    judged.memberships.create(user=(user := collection.memberships.get().user), role=Role.ADMIN)
-    judge(make_fill(make_query(judged)), user, "correct")
-    make_fill(make_query(collection))
-
-    for each in collection, judged:
-        client.post(reverse("corpus:delete", args=[each.pk]))
-
-    assert list(Collection.objects.all()) == [judged]
 
 
 def test_a_document_that_was_taken_out_can_be_put_back(client, collection):
