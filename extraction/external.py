@@ -8,6 +8,10 @@ from extraction.confidence.local_features import response_features, score_featur
 from extraction.records import Document, Query, Response
 from extraction.slots import SLOTS
 
+_NO_VALUE, _NO_ENTITY = "flag=value not in the document", "flag=entity not in the document"
+# Our own pipelines cannot propose without evidence, so the training data has no such case to fit these on.
+NO_EVIDENCE_WEIGHTS = {_NO_VALUE: -3.0, _NO_ENTITY: -3.0}
+
 
 def adopt(responses: Sequence[Response], document: Document, parse: bytes, queries: Sequence[Query]) -> None:
     """Add local features to responses that cite this document. Features that they already have are kept."""
@@ -20,9 +24,9 @@ def adopt(responses: Sequence[Response], document: Document, parse: bytes, queri
         value = _value_mention(analysis, response)
         subjects = [m for entity in analysis.entities if query in entity.queries for m in entity.mentions]
         if value is None:
-            response.features["flag=value not in the document"] = 1.0
+            response.features[_NO_VALUE] = 1.0
         elif not subjects:
-            response.features["flag=entity not in the document"] = 1.0
+            response.features[_NO_ENTITY] = 1.0
         else:
             subject = min(
                 subjects, key=lambda mention: (not mention.span.overlaps(response.entity_span), mention.distance(value))

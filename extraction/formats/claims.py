@@ -43,7 +43,6 @@ class Claim(NamedTuple):
     quote: str = ""
     score: float = 1.0
     raw: bool = False  # Whether the spans count in the raw document, as TAC's do.
-    run_id: str = ""
 
 
 def read_claims(name: str, file: File) -> list[Claim]:
@@ -100,7 +99,6 @@ def _run_claim(source: str, line: RunLine) -> Claim | None:
         evidence_span=_joined(cited.justification),
         score=line.confidence,
         raw=True,
-        run_id=line.run_id,
     )
 
 

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from extraction.confidence.model import ConfidenceModel
 from extraction.evaluation.metrics import Score
+from extraction.external import NO_EVIDENCE_WEIGHTS
 from extraction.pipelines.reader import NeuralReader
 from extraction.systems import NYU_PIPELINES, SYSTEMS
 from extraction.training.confidence_training import fit_with_threshold
@@ -32,6 +34,7 @@ def rebuild(training: TrainingSet, out: Path, report: Callable[[str], None]) -> 
 
     for system in SYSTEMS.values():
         model, scores = fitted(system.pipelines or NYU_PIPELINES, system.families)
+        model = replace(model, weights=model.weights | NO_EVIDENCE_WEIGHTS)
         _write(out / "models" / f"{system.name}.json", model.to_dict())
         figures = ", ".join(f"{name} {score.f1:.3f}" for name, score in scores.items())
         report(f"{system.name}: η {model.eta}; held-out F1 with weighted voting: {figures}")

@@ -3,10 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from extraction.confidence.corpus_features import add_corpus_features
 from extraction.external import adopt
-from extraction.library import Document, Kind, Query, respond
+from extraction.library import Document, Kind, Query, combine, respond
 from extraction.records import Response, Span
-from extraction.systems import SYSTEMS
+from extraction.retrieval import MemoryIndex
+from extraction.systems import SYSTEMS, shipped_model
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "extending.md").read_text("utf-8")
 NOTEBOOK, PIPELINE = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
@@ -47,3 +49,16 @@ def test_an_imported_response_gets_local_features_or_a_flag(parser):
 
     assert {"pipeline_name=llm", "pipeline_score=llm", "shortest_dpath=<subj work >for"} <= found.features.keys()
     assert "flag=value not in the document" in invented.features.keys() - found.features.keys()
+
+
+@pytest.mark.parametrize("system", [system.name for system in SYSTEMS.values() if system.voting == "weighted"])
+@pytest.mark.parametrize(("text", "span"), [("Anna Holm sang.", Span(0, 0)), ("Per Moe, a pilot, sang.", Span(11, 16))])
+def test_an_imported_response_without_evidence_is_never_an_answer(parser, system, text, span):
+    document = Document("d", text)
+    invented = Response("q", "per:title", "pilot", "d", span, Span(0, 0), Span(0, len(text)), "llm")
+    adopt([invented], document, next(parser.parse([document])), [ANNA])
+    add_corpus_features([invented], [ANNA], MemoryIndex([document]))
+
+    (fill,) = combine([invented], shipped_model(system), SYSTEMS[system].voting)
+
+    assert fill.status == "unsure" and fill.confidence < 0.1

@@ -45,7 +45,7 @@ def test_runs_of_every_year_are_read_without_their_nils(line, value_span, score)
     [claim] = read_claims("run.txt", as_file(f"Q1\tper:age\tr1\tNIL\r\n\r\n{line}\r\n"))
 
     assert claim[:6] == (3, "Q1", "per:title", "lord mayor", "D1", value_span)
-    assert (claim.score, claim.raw, claim.run_id) == (score, True, "r1")
+    assert (claim.score, claim.raw) == (score, True)
 
 
 @pytest.mark.parametrize(
