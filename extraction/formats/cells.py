@@ -73,10 +73,10 @@ def value_cell(row: Row, slot: Slot) -> str:
 
 
 def offset_cell(row: Row, column: str) -> int:
-    # A column of whole numbers that has gaps comes out of pandas as 12.0.
-    if not (match := re.fullmatch(r"([0-9]{1,9})(\.0+)?", row[column])):
-        raise row.error(f"the {column} offset {quoted(row[column])} is not a whole number")
-    return int(match[1])
+    # A column of whole numbers that has gaps comes out of pandas as 12.0. But 12.000 may be twelve thousand.
+    if not (match := re.fullmatch(r"([0-9]{1,9}|[1-9][0-9]{0,2}(?:[,\s][0-9]{3}){1,2})(\.00?)?", row[column])):
+        raise row.error(f"the {column} offset {quoted(row[column])} is not a whole number in plain digits")
+    return int(re.sub(r"\D", "", match[1]))
 
 
 def confidence_cell(row: Row) -> float:

@@ -4,6 +4,7 @@ import codecs
 import io
 import logging
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -110,7 +111,8 @@ def json_lines(source: str, file: File) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.replace("\0", " ").split())
+    """Also compose accents, which macOS stores apart, so that names and ids that look the same are the same."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\0", " ").split())
 
 
 def quoted(text: str) -> str:

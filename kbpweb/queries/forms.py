@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from extraction.formats.files import one_line
 from extraction.formats.limits import MAX_NAME_LENGTH
 from extraction.formats.queries import QUERY_SUFFIXES
 from extraction.slots import slots_of
@@ -15,7 +16,7 @@ class NameForm(forms.Form):
     type = forms.ChoiceField(choices=EntityType.choices)
 
     def clean_name(self) -> str:
-        if not any(map(str.isalnum, name := " ".join(self.cleaned_data["name"].split()))):
+        if not any(map(str.isalnum, name := one_line(self.cleaned_data["name"]))):
             raise forms.ValidationError("A name needs a letter or a digit.")
         return name
 

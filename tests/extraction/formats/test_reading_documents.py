@@ -269,6 +269,10 @@ def test_a_folder_and_its_archives_give_the_same_ids(tmp_path):
         assert {document.id: document.text for document in documents} == {"a": "One", "2020/a": "Two", "b.v2": "Three"}
 
 
+def test_a_file_named_on_macos_has_the_id_that_people_type():
+    assert read("x.zip", make_zip({"Zoe\u0308.txt": "Text."}))[0].id == "Zo\xeb"
+
+
 def test_archives_inside_a_folder_do_not_share_ids(tmp_path):
     for name in ("may", "june"):
         (tmp_path / f"{name}.zip").write_bytes(make_zip({"1.txt": name}))

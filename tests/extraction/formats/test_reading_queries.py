@@ -30,6 +30,7 @@ TABLES = {
     "clean.csv": CLEAN,
     "bom-crlf.csv": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "windows.csv": CLEAN.encode("cp1252"),
+    "macos.csv": CLEAN.replace("ë", "e\u0308"),
     "unicode.txt": "name\ttype\taliases\r\nZoë Quill\tPER\tZ. Quill; Zo\r\nHale, Inc.\tORG\r\n".encode("utf-16"),
     "semicolons.csv": 'sep=;\nName;TYPE;Aliases;\nZoë Quill;Person;"Z. Quill; Zo";\nHale, Inc.;organisation;;\n',
     "title.csv": f"People to look up,,\n\n,,\n{CLEAN},,\n\n",
@@ -60,6 +61,7 @@ def test_a_table_gives_the_same_queries_however_it_was_saved(name):
         ("q.csv", "who,what\nAda,PER\n", ": no header row was found; it needs the columns name, type"),
         ("q.csv", "Our list;\r\nName;Town\r\nAda;Oslo\r\n", ', line 2: the header has no "type" column'),
         ("q.xlsx", make_xlsx([["Read me"]], [[], ["Type"], ["PER"]]), ', line 2: the header has no "name" column'),
+        ("q.csv", "name,type,beg,end\nAda,PER,1.000,1.002\n", ', line 2: the beg offset "1.000" is not a whole'),
         ("q.csv", "name,type\n", ": holds no queries"),
         ("q.xlsx", "name,type\n", ": is damaged"),
         ("q.xml", "<a>\n<query></a>", ", line 2: is not valid XML: mismatched tag"),
@@ -100,3 +102,8 @@ def test_names_that_differ_only_in_punctuation_stay_apart():
 def test_an_empty_file_is_not_blamed_on_its_encoding():
     with pytest.raises(InputError, match=r"names\.txt: holds no queries"):
         read_queries("names.txt", as_file(b""))
+
+
+@pytest.mark.parametrize("beg", ["1200", "1200.0", "1,200", "1 200", "1\u202f200"])
+def test_an_offset_may_be_formatted_as_a_spreadsheet_shows_it(beg):
+    assert read_queries("q.csv", as_file(f"name;type;beg;end\nAda;PER;{beg};1202\n"))[0].span == Span(1200, 1203)
