@@ -17,9 +17,10 @@ from extraction.formats import limits
 
 File = IO[bytes]  # Seekable.
 
+_TRAIL = f"[{bytes(range(0x80, 0xC0)).decode('cp1252', 'ignore')}]"
 # Almost any bytes pass for Windows-1252, but Western text never looks as other encodings then do.
 _MISREAD = re.compile(
-    "[Â-ÅÐÑ][–-›€™ŒœŠšŸŽžƒˆ˜\xa0-¿]|â€"  # UTF-8.
+    f"[Â-ÈÊ-Û]{_TRAIL}|[á-èê-ð]{_TRAIL}{{2}}"  # UTF-8. É, ß, à and é often come before a quotation mark.
     "|[À-ÿ]{3}"  # A word in another alphabet.
     "|[a-zà-ÿ][³¹¿¾][a-zà-ÿ]|£[óu]|[øè][áíý]|[áí][øè]|[a-z]ì[a-z]"  # Polish and Czech: "Wa³êsa", "Dvoøák".
 )

@@ -51,6 +51,8 @@ def test_valid_utf8_is_never_taken_for_another_encoding(text):
     [
         ("text\nZoë Quill\n".encode() + b"It\x92s", "ZoÃ«"),
         ("\ufefftext\nAda’s\n".encode() + b"It\x92s", "Adaâ€™s"),
+        ("text\nIonuț\n".encode() + b"It\x92s", "IonuÈ›"),
+        ("text\n€5\n".encode() + b"It\x92s", "â‚¬5"),
         ("text\nAda\nИван Петров".encode("cp1251"), "Èâàí"),
         ("text\nAda\nΝίκος".encode("cp1253"), "Íßêïò"),
         ("text\nAda\nLech Wałęsa".encode("cp1250"), "Wa³êsa"),
