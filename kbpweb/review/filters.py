@@ -9,6 +9,7 @@ from extraction.slots import SLOTS
 from kbpweb.corpus.models import Collection
 from kbpweb.review.models import Judgment
 from kbpweb.runs.models import IS_CANDIDATE, Fill, Run, Verdict
+from kbpweb.searching import holds
 
 LARGEST_ID = 2**63 - 1
 _FEW = 2000
@@ -78,10 +79,10 @@ def latest_run_id(collection: Collection) -> int | None:
 def _condition(collection: Collection, name: str, value: Any) -> Q:
     match name:
         case "entity":
-            named = collection.queries.filter(name__icontains=value)
-            return _by_id("query", named) or Q(query__name__icontains=value)
+            named = collection.queries.filter(holds("name", value))
+            return _by_id("query", named) or holds("query__name", value)
         case "value":
-            return _by_id("pk", collection.fills.filter(value__icontains=value)) or Q(value__icontains=value)
+            return _by_id("pk", collection.fills.filter(holds("value", value))) or holds("value", value)
         case "query" | "slot":
             return Q(**{name: value})
         case "fill":
