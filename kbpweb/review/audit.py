@@ -6,7 +6,7 @@ import numpy as np
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Case, Q, Value, When
 
-from extraction.confidence.stopping import AuditList, State, lots
+from extraction.confidence.stopping import AuditList, Forecast, State, lots
 from kbpweb.corpus.models import Collection
 from kbpweb.review.filters import OPEN
 from kbpweb.review.models import Audit, Draw, Queue
@@ -74,6 +74,22 @@ def draw(collection: Collection, count: int) -> list[Draw]:
         )
         for position, chance in progress.frozen.draw(progress.states, progress.drawn, progress.audit.precision, count)
     )
+
+
+def forecast(progress: Progress, precision: float) -> Forecast | None:
+    """Count the audits as the queue will offer them: first what it has drawn already, whether that helps or not."""
+    frozen, states = progress.frozen, progress.states
+    step = frozen.forecast(states, precision)
+    if step is None:
+        return None
+    above = frozen.is_answer & (frozen.confidences >= step.threshold)
+    first_accepted = np.flatnonzero(above & (states == State.OPEN))[-step.accepted]
+    needed = progress.fill_ids[:first_accepted][(above & (states <= State.ASIDE))[:first_accepted]]
+    queued = list(progress.audit.draws.filter(fill__verdict="").order_by("pk").values_list("fill", flat=True))
+    turns = np.flatnonzero(np.isin(queued, needed))
+    if undrawn := len(needed) - len(turns):
+        return step._replace(audits=len(queued) + round(step.audits * undrawn / len(needed)))
+    return step._replace(audits=int(turns[-1]) + 1)
 
 
 def _states(collection: Collection, fill_ids: np.ndarray, drawn: np.ndarray) -> np.ndarray:

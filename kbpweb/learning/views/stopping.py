@@ -14,7 +14,7 @@ from kbpweb.corpus.models import Collection, Role
 from kbpweb.learning.charts import Chart, Point, Series
 from kbpweb.learning.estimates import Estimate, precision_by_yield, reliability
 from kbpweb.learning.forms import PrecisionForm
-from kbpweb.review.audit import Progress, aimed_precision, current_progress, start_audit
+from kbpweb.review.audit import Progress, aimed_precision, current_progress, forecast, start_audit
 from kbpweb.review.queues import open_fills
 
 
@@ -59,7 +59,7 @@ def _findings(progress: Progress, precision: float) -> dict[str, Any]:
     return {
         "audit": progress.audit,
         "acceptance": frozen.accept(states, precision),
-        "forecast": frozen.forecast(states, precision),
+        "forecast": forecast(progress, precision),
         "size": len(states),
         "audited": int(np.sum(progress.drawn & (states > State.ASIDE))),
         "outside": open_fills(progress.audit.collection).filter(pk__gt=progress.fill_ids.max()).count(),

@@ -154,3 +154,33 @@ def test_only_an_admin_replaces_an_audit(client, collection):
 
     assert client.post(reverse("learning:restart_audit", args=[collection.pk])).status_code == 403
     assert "Nothing to audit" in stopping_page(client, collection).text
+
+
+def audits_forecast(client, collection):
+    return int(re.search(r"About (\d+) more audit", stopping_page(client, collection).text)[1])
+
+
+@pytest.mark.parametrize("first_aim", [0.9, 0.999])
+def test_the_forecast_counts_what_the_queue_has_drawn_ahead(client, collection, ranking, admin, first_aim):
+    audit.start_audit(collection, first_aim)  # With 99.9% out of reach, the draws come from all the fills.
+    draws = audit.draw(collection, 200)
+    collection.audits.update(precision=0.9)
+    queued = [draw.fill for draw in draws]
+    give(queued[:40], admin)
+
+    last = 40 + audits_forecast(client, collection) - 1
+
+    give(queued[40:last], admin)
+    assert not accepted_fills(collection, 0.9).exists()
+    give([queued[last]], admin)
+    assert accepted_fills(collection, 0.9).exists()
+
+
+def test_draws_that_cannot_help_are_added_to_the_forecast(client, collection, ranking, admin):
+    started = audit.start_audit(collection)
+    before = audits_forecast(client, collection)
+
+    for fill in collection.fills.filter(value="poor")[:50]:
+        started.draws.create(collection=collection, fill=fill, probability=0.002, confidence=0.45)
+
+    assert audits_forecast(client, collection) == before + 50
