@@ -24,7 +24,7 @@ class Passage:
     text: SafeString
     pipelines: list[str]
     percent: str
-    rejection: Judgment | None
+    rejection: Judgment | None  # The latest.
 
 
 def passages(fill: Fill, blind: bool) -> list[Passage]:
@@ -33,10 +33,8 @@ def passages(fill: Fill, blind: bool) -> list[Passage]:
     by_place: dict[tuple[int, int, int], list[Response]] = defaultdict(list)
     for response in responses.order_by("document" if blind else "-confidence", "pk"):
         by_place[response.document_id, *response.evidence_span].append(response)
-    rejections = {
-        (judgment.document_id, judgment.evidence_start, judgment.evidence_end): judgment
-        for judgment in Judgment.objects.standing().filter(fill=fill).exclude(document=None)
-    }
+    standing = Judgment.objects.standing().filter(fill=fill).exclude(document=None)
+    rejections = {judgment.place: judgment for judgment in standing.order_by("pk")}
     return [
         Passage(
             best.document,

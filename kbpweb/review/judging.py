@@ -73,6 +73,19 @@ def reject_evidence(
 
 
 @transaction.atomic
+def restore_evidence(rejection: Judgment, reviewer: User) -> None:
+    """Undo everybody's rejections of the passage that this one rejects."""
+    if rejection.document_id is None:
+        raise Refused("That judgment rejects no passage.")
+    lock_queries([rejection.fill.query_id])
+    rejections = Judgment.objects.filter(fill=rejection.fill).on_passage(rejection.place)
+    if Judgment.objects.filter(undoes=rejection).exists():
+        # This may be a second sending, which must spare what was rejected after the first.
+        rejections = rejections.filter(pk__lt=rejection.pk)
+    _undo(rejection.collection, rejections, reviewer)
+
+
+@transaction.atomic
 def undo(judgment: Judgment, reviewer: User) -> None:
     """Undo a judgment, with the correction that it gave. Undoing it again does nothing."""
     lock_queries([judgment.fill.query_id])

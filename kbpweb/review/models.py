@@ -45,6 +45,10 @@ class JudgmentQuerySet(models.QuerySet["Judgment"]):
     def on_fills(self) -> "JudgmentQuerySet":
         return self.filter(document=None)
 
+    def on_passage(self, place: tuple[Any, Any, Any]) -> "JudgmentQuerySet":
+        document_id, start, end = place
+        return self.filter(document=document_id, evidence_start=start, evidence_end=end)
+
     def update(self, **fields: Any) -> NoReturn:
         raise TypeError("Judgments are append-only.")
 
@@ -96,6 +100,10 @@ class Judgment(models.Model):
     @property
     def author(self) -> str:
         return self.source or str(self.reviewer)
+
+    @property
+    def place(self) -> tuple[int | None, int | None, int | None]:
+        return self.document_id, self.evidence_start, self.evidence_end
 
 
 class Lease(models.Model):

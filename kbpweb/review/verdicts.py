@@ -34,5 +34,5 @@ def fill_verdict(judgments: Sequence[Judgment]) -> str:
 
 
 def rejected_evidence(judgments: Sequence[Judgment]) -> list[list[int | None]]:
-    places = ((j.document_id, j.evidence_start, j.evidence_end) for j in judgments if j.document_id is not None)
+    places = (judgment.place for judgment in judgments if judgment.document_id is not None)
     return list(map(list, dict.fromkeys(places)))

@@ -44,7 +44,7 @@ export function closeCorrection() {
 export function toggleRejection(row, passage) {
   const { place, rejection } = passage.dataset;
   if (rejection) {
-    takeBack(row.dataset.fill, rejection);
+    takeBack(row.dataset.fill, rejection, { restores: true });
     passage.dataset.rejection = "";
   } else {
     const restore = () => row.querySelector(`[data-place="${place}"]`)?.setAttribute("data-rejection", "");
@@ -95,9 +95,9 @@ function act(row, fields, restore) {
   return action;
 }
 
-function takeBack(fill, token) {
+function takeBack(fill, token, fields = {}) {
   forget(token);
-  post(url, { fill, queue, undoes: token });
+  post(url, { fill, queue, undoes: token, ...fields });
 }
 
 function forget(token) {

@@ -2,6 +2,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
+from kbpweb.review.judging import reject_evidence
 from kbpweb.review.models import Judgment
 from kbpweb.runs.models import Fill
 from kbpweb.runs.scoring import rescore
@@ -189,6 +190,7 @@ def test_a_row_opens_to_its_evidence_and_each_piece_can_be_rejected(page, query)
     assert saved_verdicts(page) == {}
     assert Fill.objects.get(pk=fill.pk).rejected_evidence == [[other.document_id, *other.evidence_span]]
 
+    reject_evidence(fill, make_member(query.collection), (other.document_id, *other.evidence_span))
     page.keyboard.type("oo")
     passage.get_by_role("button", name="Restore").click()
     assert saved_verdicts(page) == {}

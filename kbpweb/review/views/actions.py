@@ -38,6 +38,7 @@ class ActionForm(forms.Form):
         forms.IntegerField(min_value=0, max_value=2**31 - 1), required=False, min_length=3, max_length=3
     )
     undoes = forms.UUIDField(required=False)
+    restores = forms.BooleanField(required=False)  # The passage, so other people's rejections of it go too.
 
 
 class LeaseForm(forms.Form):
@@ -111,7 +112,9 @@ def _carry_out(collection: Collection, user: User, form: ActionForm) -> Fill:
     if action["undoes"]:
         # There is none if it was refused, and then nothing is left to undo.
         if judgment := fill.judgments.filter(token=action["undoes"]).first():
-            judging.undo(judgment, user)
+            # A blind reviewer has not seen what others rejected, and so cannot overrule it.
+            overrules = action["restores"] and queue not in queues.BLIND_QUEUES
+            (judging.restore_evidence if overrules else judging.undo)(judgment, user)
     elif action["place"]:
         judging.reject_evidence(fill, user, tuple(action["place"]), queue, token=token)
     elif action["correction"]:

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from extraction.confidence.model import ConfidenceModel
 from kbpweb.review import urls
 from kbpweb.review.bulk import judge_in_bulk
-from kbpweb.review.judging import judge
+from kbpweb.review.judging import judge, reject_evidence
 from kbpweb.review.models import Judgment, Lease
 from kbpweb.runs.models import Run
 from tests.factories import make_collection, make_document, make_fill, make_member, make_query, make_response, make_user
@@ -197,3 +197,49 @@ def test_a_selection_that_does_not_match_the_document_is_refused(client, root, q
 
     assert "does not match the document" in response.text
     assert not query.fills.exists()
+
+
+def rejected_by(fill, *reviewers):
+    place = (fill.best_response.document_id, *fill.best_response.evidence_span)
+    return [reject_evidence(fill, reviewer, place) for reviewer in reviewers]
+
+
+def standing_judgments():
+    return list(Judgment.objects.standing().order_by("pk"))
+
+
+@pytest.mark.parametrize("shown", [0, 1])
+def test_restoring_a_passage_undoes_everyones_rejection_of_it_and_no_other(query, act, rita, sam, shown):
+    fill = make_fill(query)
+    other = make_response(fill, confidence=0.5)
+    elsewhere = reject_evidence(fill, sam, (other.document_id, *other.evidence_span))
+    rejections = rejected_by(fill, rita, sam)
+
+    act(fill, undoes=rejections[shown].token, restores=True)
+
+    fill.refresh_from_db()
+    assert fill.rejected_evidence == [list(elsewhere.place)]
+    assert [(row.undoes, row.reviewer) for row in Judgment.objects.exclude(undoes=None).order_by("undoes")] == [
+        (rejection, rita) for rejection in rejections
+    ]
+
+
+def test_a_restoring_that_is_sent_again_spares_a_later_rejection(query, act, rita, sam):
+    fill = make_fill(query)
+    (first,) = rejected_by(fill, sam)
+    act(fill, undoes=first.token, restores=True)
+    later = rejected_by(fill, rita)
+
+    act(fill, undoes=first.token, restores=True)
+
+    assert standing_judgments() == later
+
+
+@pytest.mark.parametrize("how", [{}, {"restores": True, "queue": "second"}])
+def test_an_undo_or_a_blind_restoring_takes_back_only_ones_own_rejection(query, act, rita, sam, how):
+    fill = make_fill(query)
+    theirs, own = rejected_by(fill, sam, rita)
+
+    act(fill, undoes=own.token, **how)
+
+    assert standing_judgments() == [theirs]
