@@ -15,7 +15,18 @@ from ninja.parser import Parser
 
 from extraction.errors import InputError
 from kbpweb.api import retries
-from kbpweb.api.endpoints import collections, documents, exports, fills, judgments, models, queries, runs
+from kbpweb.api.endpoints import (
+    collections,
+    documents,
+    exports,
+    facts,
+    fills,
+    judgments,
+    members,
+    models,
+    queries,
+    runs,
+)
 from kbpweb.api.reference import Reference
 from kbpweb.api.schemas import Problem
 from kbpweb.api.tokens import bearer
@@ -91,7 +102,7 @@ api = API(
 )
 api.add_decorator(retries.stored_once, mode="view")
 api.add_decorator(_explains_unreadable_bodies, mode="view")
-for module in (collections, documents, queries, runs, fills, judgments, models, exports):
+for module in (collections, members, documents, queries, facts, runs, fills, judgments, models, exports):
     api.add_router("collections", module.router, tags=[module.__name__.rpartition(".")[2]])
 
 

@@ -53,6 +53,8 @@ def add_fill(
     query: Query, slot: str, text: str, document: Document, reviewer: User, span: Span | None = None
 ) -> Judgment:
     """Confirm a value that stands at `span` in the document, or else wherever `text` does."""
+    if slot not in SLOTS:
+        raise Refused("There is no such slot. Name one as in per:title.")
     if SLOTS[slot].entity_type != query.type:
         raise Refused(f"{query} has no slot “{SLOTS[slot].label}”.")
     value = _typed(slot, text, document.date)

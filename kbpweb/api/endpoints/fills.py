@@ -2,14 +2,19 @@ from typing import Any, Literal
 
 from django.db.models import F, Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Router, Schema, Status
 from ninja.errors import HttpError
 from pydantic import BaseModel, ConfigDict
 
-from kbpweb.api.schemas import Id, Page, Paging, Text, cleaned
+from extraction.errors import InputError
+from extraction.records import Span
+from kbpweb.api.schemas import Body, Id, Offset, Page, Paging, Text, cleaned
 from kbpweb.api.tokens import Request
 from kbpweb.corpus.access import collection_for
+from kbpweb.corpus.models import Role
+from kbpweb.review import additions, judging
 from kbpweb.review.filters import FillFilter
+from kbpweb.review.models import Judgment
 from kbpweb.review.paging import Cursor, Stream
 from kbpweb.runs.models import Fill, Response
 
@@ -51,6 +56,20 @@ class FillDetail(FillOut):
     rejected_evidence: list[tuple[int, int, int]] = Field(description="Document, start and end.")
 
 
+class FillIn(Body):
+    query_id: Id
+    slot: str = Field(examples=["per:title"])
+    value: Text = Field(examples=["chemist"])
+    document_id: Id
+    value_span: tuple[Offset, Offset] | None = Field(None, description="By default the value is looked for.")
+
+
+class EvidenceIn(Body):
+    document_id: Id
+    evidence_span: tuple[Offset, Offset] = Field(description="As in one of the fill's responses.")
+    rejected: bool = Field(description="False restores the passage, whoever rejected it.")
+
+
 class Filters(Schema):
     query_id: Id | None = None
     slot: Text | None = Field(None, examples=["per:title"])
@@ -89,6 +108,33 @@ def get_fill(request: Request, collection_id: int, fill_id: int) -> Fill:
     ranked = Prefetch("responses", Response.objects.defer("features").order_by("-confidence", "pk"), "ranked_responses")
     fills = collection_for(request.auth, collection_id).fills.prefetch_related(ranked)
     return get_object_or_404(_shown(fills), pk=fill_id)
+
+
+@router.post("/{int:collection_id}/fills", response={201: FillDetail})
+def add_fill(request: Request, collection_id: int, given: FillIn) -> Any:
+    """Needs the reviewer role. Confirms a value that a document gives, whether or not a pipeline found it."""
+    collection = collection_for(request.auth, collection_id, Role.REVIEWER)
+    query = get_object_or_404(collection.queries, pk=given.query_id)
+    document = get_object_or_404(collection.documents, pk=given.document_id)
+    span = Span(*given.value_span) if given.value_span else None
+    added = additions.add_fill(query, given.slot, given.value, document, request.auth, span)
+    return Status(201, get_fill(request, collection_id, added.fill_id))
+
+
+@router.put("/{int:collection_id}/fills/{int:fill_id}/evidence", response=FillDetail)
+def judge_evidence(request: Request, collection_id: int, fill_id: int, given: EvidenceIn) -> Fill:
+    """Needs the reviewer role. Rejects one passage as evidence for the fill, or restores it."""
+    fill = get_object_or_404(collection_for(request.auth, collection_id, Role.REVIEWER).fills, pk=fill_id)
+    document_id, start, end = place = (given.document_id, *given.evidence_span)
+    rejections = Judgment.objects.standing().filter(fill=fill).on_passage(place)
+    latest = rejections.order_by("pk").last()
+    if not (latest or fill.responses.filter(document=document_id, evidence_start=start, evidence_end=end).exists()):
+        raise InputError("evidence_span", "no response of this fill has this passage")
+    if given.rejected and not rejections.filter(reviewer=request.auth).exists():
+        judging.reject_evidence(fill, request.auth, place)
+    elif latest and not given.rejected:
+        judging.restore_evidence(latest, request.auth)
+    return get_fill(request, collection_id, fill_id)
 
 
 def _shown(fills: QuerySet[Fill]) -> QuerySet[Fill]:

@@ -5,12 +5,14 @@ from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema, Status
 
-from kbpweb.api.schemas import Body, Id, Page, Paging
+from extraction.errors import InputError
+from kbpweb.api.schemas import Body, Id, Page, Paging, Text
 from kbpweb.api.tokens import Request
 from kbpweb.corpus.access import collection_for, require
 from kbpweb.corpus.models import Collection, Role
-from kbpweb.review import judging
+from kbpweb.review import additions, judging
 from kbpweb.review.models import Judgment, Queue
+from kbpweb.runs.models import Verdict
 
 router = Router()
 
@@ -18,6 +20,9 @@ router = Router()
 class JudgmentIn(Body):
     fill_id: Id
     verdict: Literal["correct", "wrong", "inexact", "unsure"]
+    correction: Text | None = Field(
+        None, description="With `inexact`: the right value, which becomes a confirmed fill.", examples=[None]
+    )
 
 
 class JudgmentOut(Schema):
@@ -30,6 +35,7 @@ class JudgmentOut(Schema):
     document_id: int | None = Field(description="With the offsets, names the evidence if only that was judged.")
     evidence_start: int | None
     evidence_end: int | None
+    correction_fill_id: int | None = Field(description="The fill that was given in place of an inexact one.")
     undoes_id: int | None
     undone_by_id: int | None
     created_at: datetime
@@ -44,10 +50,16 @@ def list_judgments(request: Request, collection_id: int, paging: Query[Paging], 
 
 @router.post("/{int:collection_id}/judgments", response={201: JudgmentOut})
 def judge(request: Request, collection_id: int, given: JudgmentIn) -> Any:
-    """Needs the reviewer role. If the fill's latest judgment is this very verdict of yours, that one is returned."""
+    """Needs the reviewer role. A verdict without a correction that repeats the fill's latest is not stored again."""
     collection = collection_for(request.auth, collection_id, Role.REVIEWER)
     fill = get_object_or_404(collection.fills, pk=given.fill_id)
-    judgment = judging.just_given(fill, request.auth, given.verdict) or judging.judge(fill, request.auth, given.verdict)
+    if given.correction is None:
+        earlier = judging.just_given(fill, request.auth, given.verdict)
+        judgment = earlier or judging.judge(fill, request.auth, given.verdict)
+    elif given.verdict == Verdict.INEXACT:
+        judgment = additions.correct(fill, request.auth, given.correction)
+    else:
+        raise InputError("correction", "goes only with the verdict inexact")
     return Status(201, _shown(collection).get(pk=judgment.pk))
 
 
@@ -63,4 +75,5 @@ def undo(request: Request, collection_id: int, judgment_id: int) -> Judgment:
 
 
 def _shown(collection: Collection) -> QuerySet[Judgment]:
-    return collection.judgments.select_related("reviewer").annotate(undone_by_id=F("undoing"))
+    judgments = collection.judgments.select_related("reviewer")
+    return judgments.annotate(undone_by_id=F("undoing"), correction_fill_id=F("correction__fill"))

@@ -13,14 +13,22 @@ ROOT = "/api/v1/collections/{collection_id}"
 # Each write, the least role that may make it, and a body that is well formed.
 WRITES = {
     ("PUT", ""): (Role.ADMIN, {"name": "New"}),
+    ("POST", "/members"): (Role.ADMIN, {"user": "nobody", "role": "viewer"}),
+    ("DELETE", "/members/{member_id}"): (Role.ADMIN, None),
     ("POST", "/documents"): (Role.ADMIN, []),
     ("DELETE", "/documents/{document_id}"): (Role.ADMIN, None),
     ("POST", "/imports"): (Role.ADMIN, {"files": SimpleUploadedFile("a.txt", b"")}),
     ("POST", "/queries"): (Role.ADMIN, []),
     ("PUT", "/queries/{query_id}/aliases"): (Role.REVIEWER, ["Ada"]),
+    ("POST", "/facts"): (Role.ADMIN, []),
     ("POST", "/runs"): (Role.ADMIN, {}),
     ("POST", "/runs/{run_id}/cancel"): (Role.ADMIN, None),
     ("POST", "/responses"): (Role.ADMIN, {"pipeline": "mine", "responses": []}),
+    ("POST", "/fills"): (Role.REVIEWER, {"query_id": 1, "slot": "per:title", "value": "cook", "document_id": 1}),
+    ("PUT", "/fills/{fill_id}/evidence"): (
+        Role.REVIEWER,
+        {"document_id": 1, "evidence_span": [0, 1], "rejected": True},
+    ),
     ("POST", "/judgments"): (Role.REVIEWER, {"fill_id": 1, "verdict": "wrong"}),
     ("POST", "/judgments/{judgment_id}/undo"): (Role.REVIEWER, None),
     ("POST", "/models/retrain"): (Role.REVIEWER, None),
@@ -35,7 +43,7 @@ def test_each_write_needs_its_role(caller_as):
 
     outsider, members = caller_as(None), {role: caller_as(role) for role in Role}
     for (method, path), (least, body) in WRITES.items():
-        request = method, re.sub(r"\{\w+\}", "1", path), body
+        request = method, re.sub(r"\{\w+\}", "0", path), body
         assert outsider.send(*request).status_code == 404, request
         refused = [role for role, member in members.items() if member.send(*request).status_code == 403]
         assert refused == [role for role in Role if not role.covers(least)], request

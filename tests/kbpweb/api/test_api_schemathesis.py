@@ -13,7 +13,7 @@ from kbpweb.api.api import api as ninja_api
 from kbpweb.api.tokens import make_token
 from kbpweb.review.judging import judge
 from kbpweb.runs.models import Run
-from tests.factories import make_fill, make_query
+from tests.factories import make_fill, make_member, make_query
 
 schema = schemathesis.openapi.from_dict(ninja_api.get_openapi_schema().copy())
 
@@ -28,6 +28,7 @@ def real_ids(api, collection):
         "query": fill.query,
         "run": Run.objects.create(collection=collection, state=Run.State.DONE),
         "fill": fill,
+        "member": collection.memberships.get(user=make_member(collection)),
         "judgment": judge(fill, api.user, "correct"),
     }
     return {f"{name}_id": row.pk for name, row in rows.items()}
