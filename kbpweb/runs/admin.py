@@ -7,22 +7,29 @@ from django.utils.html import format_html
 
 from extraction.errors import InputError
 from kbpweb.accounts.models import User
-from kbpweb.corpus.admin import CollectionFilter, ReadOnlyAdmin
+from kbpweb.administration import CountsDeletions, IgnoresAccents
+from kbpweb.corpus.admin import CollectionAdmin, CollectionFilter, ReadOnlyAdmin
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.admin import QueryAdmin
 from kbpweb.queries.models import Query
 from kbpweb.runs.models import Fill, Run
-from kbpweb.runs.starting import start_run
 
-admin.site.unregister(Query)
+admin.site.unregister([Collection, Query])
+
+
+@admin.register(Collection)
+class FilledCollectionAdmin(CountsDeletions, IgnoresAccents, CollectionAdmin):
+    pass
 
 
 @admin.register(Query)
-class RunnableQueryAdmin(QueryAdmin):
+class RunnableQueryAdmin(CountsDeletions, IgnoresAccents, QueryAdmin):
     actions = ["run"]
 
     @admin.action(description="Run the selected queries", permissions=["change"])
     def run(self, request: HttpRequest, queries: QuerySet[Query]) -> None:
+        from kbpweb.runs.starting import start_run  # Every command loads the admin, and this loads SciPy.
+
         for collection in Collection.objects.filter(pk__in=queries.values("collection")):
             query_ids = queries.filter(collection=collection).values_list("pk", flat=True)
             try:
@@ -40,8 +47,12 @@ class RunAdmin(ReadOnlyAdmin):
 
 
 @admin.register(Fill)
-class FillAdmin(ReadOnlyAdmin):
+class FillAdmin(IgnoresAccents, ReadOnlyAdmin):
     list_display = ["query", "slot", "value", "confidence", "status", "verdict", "redundant"]
     list_filter = [("collection", CollectionFilter), "status", "verdict", "redundant"]
     search_fields = ["query__name", "value", "slot"]
     ordering = ["-confidence", "-id"]
+    list_select_related = ()  # Joins would be made for every fill, before the sort.
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Fill]:
+        return super().get_queryset(request).prefetch_related("query")
