@@ -243,3 +243,14 @@ def test_an_undo_or_a_blind_restoring_takes_back_only_ones_own_rejection(query, 
     act(fill, undoes=own.token, **how)
 
     assert standing_judgments() == [theirs]
+
+
+def test_history_pages_through_the_batches(client, collection, root):
+    batches = [collection.batches.create(description=f"Batch {number}") for number in range(12)][::-1]
+
+    first = client.get(f"{root}history/")
+    second = client.get(f"{root}history/?batches_before={batches[9].pk}")
+
+    assert f"?batches_before={batches[9].pk}" in first.text
+    assert (first.context["batches"], second.context["batches"]) == (batches[:10], batches[10:])
+    assert "Earlier batches" not in second.text
