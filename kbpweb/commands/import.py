@@ -4,7 +4,6 @@ import click
 from django.db import transaction
 
 from kbpweb.commands._inputs import Inputs, input_options, named_collection
-from kbpweb.commands._progress import say
 from kbpweb.installation import running
 
 
@@ -19,4 +18,4 @@ def command(collection: str, **files: Any) -> None:
     with running(worker=False):
         with transaction.atomic():
             report = inputs.store(named_collection(collection))
-        say(*report)
+        click.echo("\n".join(report), err=True)
