@@ -46,6 +46,7 @@ def _spellings(response: Response) -> AnyOf:
 
 def global_features(query: int, response: int, both: int, total: int) -> Features:
     """Li and Grishman's global features, from numbers of documents."""
+    query, response = max(query, both), max(response, both)  # Large counts are estimates, and may disagree.
     features = {
         "query_doc_num": _scaled(query),
         "response_doc_num": _scaled(response),

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from datetime import datetime
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,10 +16,13 @@ from kbpweb.corpus.bulk import batched, copy_rows
 from kbpweb.corpus.models import Collection, Document, IndexRow
 from kbpweb.corpus.vectors import THINNING, tsquery, tsvectors, within
 
-# A count is exact up to about this. Beyond, it is estimated from a quarter as many matches or more: to 6% or so.
-EXACT_UP_TO = 1_000
+# A count is exact up to about this. Beyond, it is estimated from a quarter as many matches or more: to 10% or so.
+EXACT_UP_TO = 250
+# Of the rarer of two phrases. Few of its documents may hold the other too, and a small sample would miss them.
+TOGETHER_EXACT_UP_TO = 1_000
 # Rows that hold all of a phrase's terms, each of which has to be unpacked to see whether they stand together.
-_MOST_CANDIDATES = 25 * EXACT_UP_TO
+_MOST_CANDIDATES = 25_000
+_MOST_REMEMBERED = 10_000  # Phrases, at about 2 kB each.
 
 _ROWS = IndexRow._meta.db_table
 _HOLDING = f"""
@@ -65,9 +69,20 @@ class _Found(NamedTuple):
     def estimate(self) -> int:
         return len(self.keys) * THINNING**self.sample
 
+    @property
+    def rarity(self) -> tuple[bool, int]:
+        """An exact count comes first, since a sample may hold none of a rare phrase's documents."""
+        return self.sample > 0, self.estimate
+
+
+@lru_cache(maxsize=1)
+def _samples_of(collection_id: int, changed_at: datetime | None) -> dict[AnyOf, _Found]:
+    """What this process has looked up in one state of a corpus. The costliest values recur from query to query."""
+    return {}
+
 
 class PostgresIndex:
-    """An `extraction.retrieval.Index`. It remembers what it finds, so make a new one for each piece of work.
+    """An `extraction.retrieval.Index` of a collection as it is now, so make a new one for each piece of work.
 
     Common phrases are counted in a fixed random sample of the documents. So the cost of a count does not grow with the
     corpus, and the same corpus always gives the same count.
@@ -76,7 +91,9 @@ class PostgresIndex:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
         self.census = collection.census()
-        self._sampled: dict[AnyOf, _Found] = {}
+        self._sampled = _samples_of(collection.pk, self.census.changed_at)
+        if len(self._sampled) > _MOST_REMEMBERED:
+            _samples_of.cache_clear()
 
     def size(self) -> int:
         return self.census.documents
@@ -89,7 +106,6 @@ class PostgresIndex:
         return [sorted(ids[key] for key in keys) for keys in found]
 
     def count(self, searches: Sequence[Search]) -> list[int]:
-        """A search never counts more than any of its groups alone."""
         return [min(matches.estimate, self.size()) for matches in self._matches(searches, exactly=False)]
 
     def rank(self, groups: Sequence[AnyOf], foremost: Sequence[int | None], limit: int) -> list[Ranking]:
@@ -100,16 +116,19 @@ class PostgresIndex:
 
     def _matches(self, searches: Sequence[Search], exactly: bool) -> Iterator[_Found]:
         """Start from each search's rarest group. Groups meet here and not in SQL, as a document may have many rows."""
-        self._sample({group for search in searches for group in search} - self._sampled.keys())
-        rarest = [min(search, key=lambda group: self._sampled[group].estimate) for search in searches]
-        starts = {group: self._sampled[group] for group in rarest}
-        if exactly:
-            starts |= self._whole(group for group, found in starts.items() if found.sample)
+        new = {group for search in searches for group in search} - self._sampled.keys()
+        self._sampled |= self._sample(new, EXACT_UP_TO)
+        rarest = [min(search, key=lambda group: self._sampled[group].rarity) for search in searches]
+        closer = {start for search, start in zip(searches, rarest, strict=True) if exactly or len(search) > 1}
+        starts = {group: self._sampled[group] for group in closer}
+        rough = [group for group, found in starts.items() if found.sample]
+        starts |= self._whole(rough) if exactly else self._sample(rough, TOGETHER_EXACT_UP_TO)
         partners = {(start, group) for search, start in zip(searches, rarest, strict=True) for group in search}
         holding = self._meet(starts, {(start, group) for start, group in partners if group != start})
         for search, start in zip(searches, rarest, strict=True):
-            keys = reduce(_common, (holding[start, group] for group in search if group != start), starts[start].keys)
-            yield _Found(keys, starts[start].sample)
+            found = (starts if exactly or len(search) > 1 else self._sampled)[start]
+            keys = reduce(_common, (holding[start, group] for group in search if group != start), found.keys)
+            yield _Found(keys, found.sample)
 
     def _meet(self, starts: dict[AnyOf, _Found], pairs: set[_Pair]) -> dict[_Pair, np.ndarray]:
         """For each (start, group), return documents that hold the group, among them all of the start's that do."""
@@ -132,21 +151,22 @@ class PostgresIndex:
     def _whole(self, groups: Iterable[AnyOf]) -> dict[AnyOf, _Found]:
         return {group: found for group, found, _ in self._look_up(dict.fromkeys(groups, 0))}
 
-    def _sample(self, groups: Iterable[AnyOf]) -> None:
-        """Look in a small sample first, then in as large a one as what was found there allows."""
+    def _sample(self, groups: Iterable[AnyOf], most: int) -> dict[AnyOf, _Found]:
+        """Look in a small sample first, then in the largest one that should give at most this many matches."""
         smallest = 0
-        while self.size() > EXACT_UP_TO * THINNING**smallest:
+        while self.size() > TOGETHER_EXACT_UP_TO * THINNING**smallest:
             smallest += 1
-        wanted = dict.fromkeys(groups, smallest)
+        wanted, sampled = dict.fromkeys(groups, smallest), {}
         while wanted:
             looked_up, wanted = self._look_up(wanted), {}
             for group, found, candidates in looked_up:
-                room = min(EXACT_UP_TO / (len(found.keys) + 1), _MOST_CANDIDATES / (candidates + 1))
+                room = min(most / (len(found.keys) + 1), _MOST_CANDIDATES / (candidates + 1))
                 sample = next((s for s in range(found.sample) if THINNING ** (found.sample - s) <= room), None)
                 if sample is None:
-                    self._sampled[group] = found
+                    sampled[group] = found
                 else:
                     wanted[group] = sample
+        return sampled
 
     def _look_up(self, samples: dict[AnyOf, int]) -> Iterator[tuple[AnyOf, _Found, int]]:
         """Yield each group with what it finds in its sample, and the number of candidates there."""

@@ -82,6 +82,10 @@ def test_global_features_worked_by_hand():
     )
 
 
+def test_an_estimate_of_one_phrase_is_never_below_the_count_of_both():
+    assert global_features(query=10, response=0, both=5, total=1000) == global_features(10, 5, 5, 1000)
+
+
 def test_pmi_is_left_out_when_the_two_never_meet():
     assert "mutual_info" not in global_features(query=10, response=0, both=0, total=1000)
 

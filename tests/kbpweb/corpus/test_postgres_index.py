@@ -104,6 +104,7 @@ class TestCommonPhrases:
     @pytest.fixture
     def index(self, monkeypatch):
         monkeypatch.setattr(index_module, "EXACT_UP_TO", 800)
+        monkeypatch.setattr(index_module, "TOGETHER_EXACT_UP_TO", 800)
         parts = {1: "Over the road.", 2: "Ask the mayor.", 3: "Ada Quill spoke.", 100: "Bo Marsh spoke."}
         return index_of(*(" ".join(part for n, part in parts.items() if number % n == 0) for number in range(4_000)))
 
@@ -122,14 +123,33 @@ class TestCommonPhrases:
 
         assert index.count([(ada, value) for value in values]) == [14] * 50
 
-    def test_a_count_depends_on_nothing_asked_before_and_a_pair_never_exceeds_its_parts(self, index, monkeypatch):
+    def test_a_count_depends_on_nothing_asked_before(self, index, monkeypatch):
         monkeypatch.setattr(index_module, "_MOST_CANDIDATES", 1_000)
         groups = [(terms(name),) for name in ("the", "the mayor", "mayor the", "Ada Quill", "Bo Marsh", "spoke")]
         pairs = list(combinations(groups, 2))
+        searches = [*pairs, *((group,) for group in groups)]
         index.find(pairs)
 
-        alone = dict(zip(groups, index.count([(group,) for group in groups]), strict=True))
+        for search, count in zip(searches, index.count(searches), strict=True):
+            index_module._samples_of.cache_clear()
+            assert [count] == PostgresIndex(Collection.objects.get()).count([search])
 
-        for pair, count in zip(pairs, index.count(pairs), strict=True):
-            assert [count] == PostgresIndex(Collection.objects.get()).count([pair])
-            assert count <= min(alone[group] for group in pair)
+    def test_two_phrases_are_counted_together_more_closely_than_either_alone(self, index, monkeypatch):
+        monkeypatch.setattr(index_module, "TOGETHER_EXACT_UP_TO", 2_000)
+        ada, mayor = (((terms(name),),) for name in ("Ada Quill", "the mayor"))
+
+        alone, together = index.count([ada, ada + mayor])
+
+        assert alone != 1_334 and together == 667
+
+
+def test_counts_are_remembered_until_the_corpus_changes(django_assert_num_queries):
+    collection, ada = make_collection(), [((terms("Ada Quill"),),)]
+    make_document(collection, "Ada Quill sang.")
+    assert PostgresIndex(collection).count(ada) == [1]
+
+    with django_assert_num_queries(1):  # The census.
+        assert PostgresIndex(collection).count(ada) == [1]
+    make_document(collection, "Ada Quill spoke.")
+
+    assert PostgresIndex(collection).count(ada) == [2]
