@@ -34,7 +34,8 @@ def rebuild(training: TrainingSet, out: Path, report: Callable[[str], None]) -> 
 
     for system in SYSTEMS.values():
         model, scores = fitted(system.pipelines or NYU_PIPELINES, system.families)
-        model = replace(model, weights=model.weights | NO_EVIDENCE_WEIGHTS)
+        if "flag" in system.families:
+            model = replace(model, weights=model.weights | NO_EVIDENCE_WEIGHTS)
         _write(out / "models" / f"{system.name}.json", model.to_dict())
         figures = ", ".join(f"{name} {score.f1:.3f}" for name, score in scores.items())
         report(f"{system.name}: η {model.eta}; held-out F1 with weighted voting: {figures}")

@@ -51,7 +51,7 @@ def test_an_imported_response_gets_local_features_or_a_flag(parser):
     assert "flag=value not in the document" in invented.features.keys() - found.features.keys()
 
 
-@pytest.mark.parametrize("system", [system.name for system in SYSTEMS.values() if system.voting == "weighted"])
+@pytest.mark.parametrize("system", ["default", "reader", "imported"])
 @pytest.mark.parametrize(("text", "span"), [("Anna Holm sang.", Span(0, 0)), ("Per Moe, a pilot, sang.", Span(11, 16))])
 def test_an_imported_response_without_evidence_is_never_an_answer(parser, system, text, span):
     document = Document("d", text)
