@@ -23,6 +23,8 @@ def back_up(path: Path) -> None:
     try:
         with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
             arguments = ["--format=custom", "--exclude-table-data=django_session", f"--file={draft.name}"]
+            # The default, gzip at level 6, takes most of a backup's time.
+            arguments.append(f"--compress={'zstd:1' if _server_version() >= 16 else 1}")
             if error := _run("pg_dump", [*arguments, "--dbname", _database()], stdout=None):
                 raise ServiceError(f"{path}: the backup failed: {error}")
             os.fsync(draft.fileno())
@@ -76,11 +78,15 @@ def _run(program: str, arguments: list[str], source: Path | None = None, *, stdo
 
 def _start(program: str, arguments: list[str], **streams: Any) -> subprocess.Popen[str]:
     # The tools of one major version write SQL that an older server refuses, and cannot read a newer server.
-    tools = replace(POSTGRESQL, version=str(connection.pg_version // 10_000))  # type: ignore[attr-defined]
+    tools = replace(POSTGRESQL, version=str(_server_version()))
     tools.install()
     password = connection.settings_dict["PASSWORD"]
     variables = os.environ | ({"PGPASSWORD": password} if password else {})
     return subprocess.Popen([tools.program(program), *arguments], env=variables, text=True, **streams)
+
+
+def _server_version() -> int:
+    return connection.pg_version // 10_000  # type: ignore[attr-defined]
 
 
 def _database() -> str:
