@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
+from operator import add
 
 from extraction.evaluation.metrics import Score
 from extraction.formats.keys import BEST_FIRST, CORRECT, IGNORED, INEXACT, REDUNDANT, WRONG, Key, KeyRow
@@ -36,7 +37,7 @@ class Counts:
     kb_answers: int = 0
 
     def __add__(self, other: "Counts") -> "Counts":
-        return Counts(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+        return Counts(*map(add, vars(self).values(), vars(other).values()))
 
     def official(self, year: int) -> Score:
         if year == 2013:
