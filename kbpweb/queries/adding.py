@@ -15,6 +15,7 @@ from kbpweb.corpus.bulk import copy_rows
 from kbpweb.corpus.documents import Stored
 from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection
+from kbpweb.queries.finding import queries_called
 from kbpweb.queries.models import Query
 
 _DETAILS = ("external_id", "aliases", "source_id", "source_start", "source_end", "node_id", "ignore")
@@ -44,7 +45,7 @@ def add_queries(collection: Collection, queries: Sequence[records.Query], source
 
 
 def plan_queries(collection: Collection, queries: Sequence[records.Query], source: str = "Queries") -> Plan:
-    existing = list(collection.queries.order_by("-pk"))
+    existing = _possible_matches(collection, queries)
     by_id = {row.external_id: row for row in existing}
     by_name = {_made_up_id(row).casefold(): row for row in existing}
     plan = Plan()
@@ -69,6 +70,14 @@ def plan_queries(collection: Collection, queries: Sequence[records.Query], sourc
         else:
             (plan.updated if _take_details(row, query) and row.pk else plan.unchanged).append(row)
     return plan
+
+
+def _possible_matches(collection: Collection, queries: Sequence[records.Query]) -> list[Query]:
+    """Newest first, so that the oldest of several namesakes stands for their name."""
+    names = {_made_up_id(query).casefold() for query in queries}
+    named = queries_called(collection, lambda name, kind: default_query_id(name, Kind(kind)).casefold() in names)
+    with_id = collection.queries.filter(external_id__in={query.id or _made_up_id(query) for query in queries})
+    return list((named | with_id).order_by("-pk"))
 
 
 def _made_up_id(query: Query | records.Query) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from extraction.formats.limits import MAX_NAME_LENGTH
 from extraction.names import organisation_core, person_name
@@ -16,6 +16,7 @@ from kbpweb.corpus.bulk import batched
 from kbpweb.corpus.documents import Stored
 from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection
+from kbpweb.queries.finding import queries_called
 from kbpweb.queries.models import Query, ReferenceFact
 
 
@@ -31,6 +32,16 @@ def store_facts(collection: Collection, facts: Iterable[Fact]) -> Stored:
         stored.added += len(added)
         stored.unchanged += len(batch) - len(added)
     return stored
+
+
+def subjects_of_latest(collection: Collection, count: int) -> QuerySet[Query]:
+    """Return at least the queries that the facts stored last are about."""
+    if count >= collection.queries.count():  # Picking them out would cost more than it saves.
+        return collection.queries.all()
+    latest = collection.reference_facts.order_by("-pk").values_list("name_key", "node_id")[:count]
+    names, nodes = {name for name, _ in latest}, {node for _, node in latest if node}
+    named = queries_called(collection, lambda name, kind: name_key(name, kind) in names)
+    return named | collection.queries.filter(node_id__in=nodes)
 
 
 def known_values(queries: Sequence[Query]) -> dict[int, set[tuple[str, str]]]:
@@ -72,5 +83,6 @@ def _row(collection: Collection, fact: Fact) -> ReferenceFact:
 
 
 def name_key(name: str, kind: str) -> str:
-    parts = (*person_name(name).parts, person_name(name).generation) if kind == Kind.PER else organisation_core(name)
+    person = person_name(name) if kind == Kind.PER else None
+    parts = (*person.parts, person.generation) if person else organisation_core(name)
     return " ".join(parts).strip()[:MAX_NAME_LENGTH]

@@ -20,6 +20,7 @@ from kbpweb.corpus.bulk import batched, copy_rows
 from kbpweb.corpus.documents import Stored
 from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection, Document
+from kbpweb.queries.finding import queries_called
 from kbpweb.runs.models import MANUAL, ImportedResponse
 from kbpweb.runs.stored import to_stored
 
@@ -46,8 +47,8 @@ def import_responses(collection: Collection, pipeline: str, claims: Sequence[Cla
     check_pipeline_name(pipeline)
     lock(Lock.QUERIES, collection.pk)
     report = Report()
-    queries = _Queries(collection)
-    known = set(_responses_of(collection).filter(pipeline=pipeline).values_list("digest", flat=True))
+    queries = _Queries(collection, {claim.query for claim in claims})
+    known: set[str] = set()
     by_document = defaultdict(list)
     for claim in claims:
         by_document[claim.document_id].append(claim)
@@ -75,6 +76,8 @@ def import_responses(collection: Collection, pipeline: str, claims: Sequence[Cla
 
     for ids in batched(list(by_document), 200):
         documents = list(collection.documents.filter(is_current=True, external_id__in=ids))
+        earlier = ImportedResponse.objects.filter(document__in=documents, pipeline=pipeline)
+        known.update(earlier.values_list("digest", flat=True))
         rows = (row for document in documents for row in new_rows(document))
         copy_rows(ImportedResponse, "query_id, document_id, pipeline, digest, response", rows)
     for document_id, orphans in by_document.items():
@@ -112,8 +115,11 @@ def _responses_of(collection: Collection) -> QuerySet[ImportedResponse]:
 class _Queries:
     """Finds the query that a claim means, by id, or else by name or alias."""
 
-    def __init__(self, collection: Collection) -> None:
-        queries = [(query.pk, query.record()) for query in collection.queries.all()]
+    def __init__(self, collection: Collection, ids_or_names: set[str]) -> None:
+        rows = set(collection.queries.filter(external_id__in=ids_or_names))
+        if names := {name.casefold() for name in ids_or_names - {query.external_id for query in rows}}:
+            rows.update(queries_called(collection, lambda name, _: name.casefold() in names))
+        queries = [(query.pk, query.record()) for query in sorted(rows, key=lambda query: query.pk)]
         self._by_id = {record.id: (pk, record) for pk, record in queries}
         self._by_name: dict[str, list[tuple[int, records.Query]]] = defaultdict(list)
         for pk, record in queries:

@@ -9,7 +9,7 @@ from extraction.values.keys import KEY_VERSION, value_key
 from kbpweb.corpus.bulk import batched, copy_rows, reserve_ids, update_rows
 from kbpweb.corpus.documents import Stored
 from kbpweb.corpus.models import Collection
-from kbpweb.queries.facts import known_values, store_facts
+from kbpweb.queries.facts import known_values, store_facts, subjects_of_latest
 from kbpweb.queries.models import Query
 from kbpweb.runs.models import Fill, Run, Verdict
 from kbpweb.runs.scoring import QUERIES_AT_ONCE, lock_queries
@@ -87,7 +87,8 @@ def import_facts(collection: Collection, facts: Iterable[Fact], replace: bool = 
     if replace:
         collection.reference_facts.all().delete()
     stored = store_facts(collection, facts)
-    for queries in batched(collection.queries.order_by("pk"), QUERIES_AT_ONCE):
+    affected = collection.queries.all() if replace else subjects_of_latest(collection, stored.added)
+    for queries in batched(affected.order_by("pk"), QUERIES_AT_ONCE):
         lock_queries(query.pk for query in queries)
         mark_redundant(queries)
     return stored
