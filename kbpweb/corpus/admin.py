@@ -4,8 +4,9 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from kbpweb.administration import CountsDeletions, IgnoresAccents
 from kbpweb.corpus.access import collections_of
-from kbpweb.corpus.deleting import delete_collection, has_judgments
+from kbpweb.corpus.deleting import delete_collection
 from kbpweb.corpus.models import Collection, Document, Membership, Role
 
 
@@ -18,7 +19,7 @@ class CollectionFilter(admin.RelatedFieldListFilter):
         return list(administered(request).values_list("pk", "name"))
 
 
-class ScopedAdmin(admin.ModelAdmin):
+class ScopedAdmin(CountsDeletions, IgnoresAccents):
     """Shows staff only the rows of collections in which they are admins."""
 
     collection_field = "collection"
@@ -53,6 +54,10 @@ class ReadOnlyAdmin(ScopedAdmin):
 class MembershipInline(admin.TabularInline):
     model = Membership
     extra = 0
+    autocomplete_fields = ["user"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Membership]:
+        return super().get_queryset(request).select_related("user", "collection")
 
 
 @admin.register(Collection)
@@ -61,12 +66,6 @@ class CollectionAdmin(ScopedAdmin):
     list_display = ["name", "system", "created_at"]
     search_fields = ["name", "description"]
     inlines = [MembershipInline]
-
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """Name only the collections. Django would list every row in them."""
-        names = [f"{collection}, with its documents, queries and fills" for collection in objs]
-        protected = [f"The judgments of {collection}" for collection in objs if has_judgments(collection)]
-        return names, {"collections": len(names)}, set(), protected
 
     def delete_model(self, request: HttpRequest, obj: Collection) -> None:
         delete_collection(obj)

@@ -18,6 +18,7 @@ from kbpweb.queries.adding import add_queries
 from kbpweb.queries.forms import NameForm, QueryForm, QueryListForm
 from kbpweb.queries.models import EntityType, Query, Suggestions
 from kbpweb.queries.suggesting import ask_for_suggestions, not_yet_added
+from kbpweb.searching import holds
 
 
 @collection_view()
@@ -30,7 +31,7 @@ def queries(request: HttpRequest, collection: Collection) -> HttpResponse:
         return redirect("queries:list", collection.pk)
     rows = collection.queries.order_by("name", "pk")
     if search := search_of(request):
-        rows = rows.filter(Q(name__icontains=search) | Q(aliases__icontains=search) | Q(external_id__iexact=search))
+        rows = rows.filter(holds("name", search) | holds("aliases", search) | Q(external_id__iexact=search))
     context = {"collection": collection, "form": form, "search": search, "page": page_of(request, rows)}
     return render(request, "queries/list.html", context, status=form_status(form))
 

@@ -7,23 +7,17 @@ from django.utils.html import format_html
 
 from extraction.errors import InputError
 from kbpweb.accounts.models import User
-from kbpweb.administration import CountsDeletions, IgnoresAccents
-from kbpweb.corpus.admin import CollectionAdmin, CollectionFilter, ReadOnlyAdmin
+from kbpweb.corpus.admin import CollectionFilter, ReadOnlyAdmin
 from kbpweb.corpus.models import Collection
 from kbpweb.queries.admin import QueryAdmin
 from kbpweb.queries.models import Query
 from kbpweb.runs.models import Fill, Run
 
-admin.site.unregister([Collection, Query])
-
-
-@admin.register(Collection)
-class FilledCollectionAdmin(CountsDeletions, IgnoresAccents, CollectionAdmin):
-    pass
+admin.site.unregister(Query)
 
 
 @admin.register(Query)
-class RunnableQueryAdmin(CountsDeletions, IgnoresAccents, QueryAdmin):
+class RunnableQueryAdmin(QueryAdmin):
     actions = ["run"]
 
     @admin.action(description="Run the selected queries", permissions=["change"])
@@ -47,7 +41,7 @@ class RunAdmin(ReadOnlyAdmin):
 
 
 @admin.register(Fill)
-class FillAdmin(IgnoresAccents, ReadOnlyAdmin):
+class FillAdmin(ReadOnlyAdmin):
     list_display = ["query", "slot", "value", "confidence", "status", "verdict", "redundant"]
     list_filter = [("collection", CollectionFilter), "status", "verdict", "redundant"]
     search_fields = ["query__name", "value", "slot"]

@@ -13,6 +13,7 @@ from kbpweb.corpus.importing import start_import
 from kbpweb.corpus.index import some_holding
 from kbpweb.corpus.models import Collection, Role
 from kbpweb.corpus.views.pages import form_status, page_of, search_of
+from kbpweb.searching import holds
 
 _MOST_PASSAGES = 5_000
 
@@ -29,7 +30,7 @@ def documents(request: SignedInRequest, collection: Collection) -> HttpResponse:
     holding = []
     if search := search_of(request):
         holding = some_holding(collection, terms(search), _MOST_PASSAGES)
-        rows = rows.filter(Q(pk__in=holding) | Q(external_id__icontains=search) | Q(title__icontains=search))
+        rows = rows.filter(Q(pk__in=holding) | holds("external_id", search) | holds("title", search))
     page = page_of(request, rows.values_list("pk", flat=True))
     shown = collection.documents.filter(pk__in=list(page)).order_by("external_id")
     context = {

@@ -134,3 +134,13 @@ def test_a_document_that_was_taken_out_can_be_put_back(client, collection):
     for action, current in ("withdraw", []), ("restore", [document]):
         client.post(reverse(f"corpus:{action}", args=[collection.pk, document.pk]))
         assert list(collection.documents.filter(is_current=True)) == current
+
+
+@pytest.mark.parametrize("typed", ["nunez", "resume"])
+def test_the_search_ignores_the_accents_of_titles_and_ids(client, collection, typed):
+    document = make_document(collection, external_id="résumé-1", title="Núñez resigns")
+    make_document(collection)
+
+    page = client.get(reverse("corpus:documents", args=[collection.pk]), {"q": typed})
+
+    assert list(page.context["documents"]) == [document]

@@ -150,3 +150,11 @@ def test_a_typed_name_takes_the_id_that_a_later_list_gives_it(collection):
     stored = add_queries(collection, [Query("Q1", "Ada Quill", Kind.PER), Query("Q2", "Ada Quill", Kind.PER)])
 
     assert stored == Stored(added=1, updated=1) and collection.queries.get(external_id="Q1") == typed
+
+
+@pytest.mark.parametrize("typed", ["nunez", "pepe", "Jósé"])
+def test_the_search_ignores_accents(client, collection, typed):
+    query = make_query(collection, "Jose Núñez", aliases=["Pépé"])
+    make_query(collection)
+
+    assert list(client.get(reverse("queries:list", args=[collection.pk]), {"q": typed}).context["page"]) == [query]

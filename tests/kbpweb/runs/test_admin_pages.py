@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 
 from kbpweb.corpus.models import Collection, Role
 from kbpweb.review.judging import judge
-from tests.factories import make_fill, make_member, make_query, make_user
+from tests.factories import make_document, make_fill, make_member, make_query, make_user
 
 
 @pytest.fixture
@@ -77,3 +77,18 @@ def test_the_list_of_fills_asks_no_more_for_more_rows(client, collection, fill):
     page, later_cost = page_and_cost(client, "/admin/runs/fill/")
 
     assert ("Bo Lund" in page, later_cost) == (True, cost)
+
+
+def test_the_search_for_documents_ignores_accents(client, collection, fill):
+    make_document(collection, title="Núñez resigns")
+
+    assert client.get("/admin/corpus/document/", {"q": "nunez"}).context["cl"].result_count == 1
+
+
+def test_a_collections_form_names_its_members_and_no_other_users(client, collection, fill):
+    make_member(collection, username="insider")
+    make_user("outsider")
+
+    page = client.get(f"/admin/corpus/collection/{collection.pk}/change/").text
+
+    assert ("insider" in page, "outsider" in page) == (True, False)
