@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betaincinv
 
 from extraction.confidence.stopping import State
 from extraction.evaluation.metrics import INTERVALS, interval_of
@@ -26,6 +25,8 @@ class Estimate(NamedTuple):
     @property
     def interval(self) -> tuple[float, float]:
         """Clopper and Pearson's 95% interval."""
+        from scipy.special import betaincinv  # Here, so that the web server starts without SciPy.
+
         wrong = self.audited - self.correct
         low = betaincinv(self.correct, wrong + 1, 0.025) if self.correct else 0
         return float(low), float(betaincinv(self.correct + 1, wrong, 0.975) if wrong else 1)

@@ -12,6 +12,7 @@ from kbpweb.corpus.models import Collection
 from kbpweb.queries.admin import QueryAdmin
 from kbpweb.queries.models import Query
 from kbpweb.runs.models import Fill, Run
+from kbpweb.runs.starting import start_run
 
 admin.site.unregister(Query)
 
@@ -22,8 +23,6 @@ class RunnableQueryAdmin(QueryAdmin):
 
     @admin.action(description="Run the selected queries", permissions=["change"])
     def run(self, request: HttpRequest, queries: QuerySet[Query]) -> None:
-        from kbpweb.runs.starting import start_run  # Every command loads the admin, and this loads SciPy.
-
         for collection in Collection.objects.filter(pk__in=queries.values("collection")):
             query_ids = queries.filter(collection=collection).values_list("pk", flat=True)
             try:

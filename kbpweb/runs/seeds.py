@@ -1,10 +1,12 @@
-"""Teaching the learned pipelines from a collection's confirmed fills and reference facts."""
+"""Teaching the learned pipelines from a collection's confirmed fills and reference facts.
+
+`extraction.learning` is imported late, because it loads SciPy and every command loads this module.
+"""
 
 import hashlib
 
 import orjson
 
-from extraction.learning import SEEDED_LEARNERS, learn, seed_queries
 from extraction.names import expansions
 from extraction.records import Fact
 from extraction.slots import Kind
@@ -21,6 +23,8 @@ _MOST_DOCUMENTS = 100_000  # To sample those bytes from, shared equally among th
 
 
 def learns_from_seeds(system: System) -> bool:
+    from extraction.learning import SEEDED_LEARNERS
+
     return not SEEDED_LEARNERS.keys().isdisjoint(system.pipelines)
 
 
@@ -36,6 +40,8 @@ def seeds_of(collection: Collection) -> list[Fact]:
 
 def learn_from(collection: Collection) -> Learned | None:
     """Return what the seeds teach, unsaved, or None if no document names one."""
+    from extraction.learning import learn, seed_queries
+
     facts = seeds_of(collection)
     queries = seed_queries(facts)
     index, limit = PostgresIndex(collection), max(1, _MOST_DOCUMENTS // max(1, len(queries)))
