@@ -13,7 +13,7 @@ from extraction.values.keys import typed_value
 from kbpweb.accounts.models import User
 from kbpweb.corpus.models import Document
 from kbpweb.queries.models import Query
-from kbpweb.review.judging import Refused, already_stored, judge, just_given, new_judgment, store
+from kbpweb.review.judging import Refused, already_stored, judge, just_given, lock_or_refuse, new_judgment, store
 from kbpweb.review.models import Judgment, Queue
 from kbpweb.runs.fills import fill_for
 from kbpweb.runs.models import MANUAL, Fill, Response, Verdict
@@ -63,6 +63,7 @@ def add_fill(
         span = ground(claim, document.record(), query.record(), MANUAL).response.value_span
     if not 0 <= span.start < span.end <= len(document.text):
         raise Refused(f"“{value}” is not in this document. Select the words that give the value.")
+    lock_or_refuse(query.pk)
     fill = fill_for(query, slot, value)
     is_new = _support(fill, document, value, span, *surroundings(document.text, query.record(), span))
     if not is_new and (earlier := just_given(fill, reviewer, Verdict.CORRECT)):

@@ -98,9 +98,15 @@ def undo_batch(batch: Batch, reviewer: User) -> int:
     return _undo(batch.collection, Judgment.objects.filter(batch=batch), reviewer)
 
 
+def lock_or_refuse(query_id: int) -> None:
+    """Whoever held the query's lock before may have deleted it, or its whole collection."""
+    if not lock_queries([query_id]):
+        raise Refused("This entity has just been deleted.")
+
+
 def already_stored(fill: Fill, token: uuid.UUID | None) -> Judgment | None:
     """Lock the fill's query, and find what an earlier sending of this token stored."""
-    lock_queries([fill.query_id])
+    lock_or_refuse(fill.query_id)
     earlier = Judgment.objects.filter(token=token).first() if token else None
     if earlier and earlier.fill_id != fill.pk:
         raise Refused("This token has been used for another fill.")

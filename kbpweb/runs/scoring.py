@@ -97,7 +97,8 @@ def revote_queries(collection_id: int, query_ids: Sequence[int], slots: Iterable
     """Vote again, as after a verdict, on these slots of these queries."""
     lock_queries(query_ids)
     # Read under the lock, since a run may just have changed the system.
-    collection = Collection.objects.only("system").get(pk=collection_id)
+    # A verdict that was on its way when the collection was deleted is stored, and that undoes the deletion.
+    collection = Collection.with_deleted.only("system").get(pk=collection_id)
     shipped = shipped_model(collection.system)
     thresholds = live_version(collection).values_list("weights__tau", "weights__eta").first()
     rule, (tau, eta) = SYSTEMS[collection.system].voting, thresholds or (shipped.tau, shipped.eta)

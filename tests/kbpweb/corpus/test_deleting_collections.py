@@ -13,7 +13,8 @@ from kbpweb.corpus.deleting import delete_collection
 from kbpweb.corpus.models import Collection, Document, IndexRow
 from kbpweb.jobs.models import Job
 from kbpweb.local import postgresql
-from kbpweb.review.judging import judge
+from kbpweb.review.additions import add_fill, correct
+from kbpweb.review.judging import Refused, judge
 from kbpweb.runs.models import Fill, Response
 from kbpweb.runs.starting import start_run
 from tests.factories import make_collection, make_document, make_fill, make_query, make_user
@@ -84,6 +85,36 @@ def test_a_judgment_that_was_on_its_way_brings_the_collection_back_whole(user, r
 
     assert list(collections_of(user)) == [collection]
     assert rows() == [1, 2, 2, 2, 2]
+
+
+JUDGMENTS = {
+    "verdict": lambda fill, document, user: judge(fill, user, "correct"),
+    "correction": lambda fill, document, user: correct(fill, user, "cook"),
+    "addition": lambda fill, document, user: add_fill(fill.query, fill.slot, fill.value, document, user),
+}
+
+
+@pytest.mark.parametrize("kind", JUDGMENTS)
+def test_a_judgment_just_after_the_deletion_is_stored_and_undoes_it(user, run_jobs, kind):
+    collection = filled("Judged")
+    fill = collection.fills.select_related("query").first()
+    delete_collection(collection)
+
+    judgment = JUDGMENTS[kind](fill, fill.best_response.document, user)
+    run_jobs(allow_failure=True)
+
+    assert list(collections_of(user)) == [collection] and collection.judgments.contains(judgment)
+
+
+@pytest.mark.parametrize("kind", JUDGMENTS)
+def test_a_judgment_that_comes_after_the_rows_have_gone_is_refused(user, run_jobs, kind):
+    collection = filled("Deleted")
+    fill = collection.fills.select_related("query", "best_response__document").first()
+    delete_collection(collection)
+    run_jobs()
+
+    with pytest.raises(Refused, match="just been deleted"):
+        JUDGMENTS[kind](fill, fill.best_response.document, user)
 
 
 def test_a_deletion_that_is_killed_half_way_finishes_by_itself(worker):
