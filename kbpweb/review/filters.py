@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from extraction.formats.limits import MAX_NAME_LENGTH
 from extraction.slots import SLOTS
 from kbpweb.corpus.models import Collection
 from kbpweb.review.models import Judgment
@@ -28,8 +29,8 @@ VERDICT_CHOICES = [(name, label) for name, (label, _) in _VERDICTS.items()]
 
 
 class FillFilter(forms.Form):
-    entity = forms.CharField(required=False, max_length=300)
-    value = forms.CharField(required=False, max_length=300)
+    entity = forms.CharField(required=False, max_length=MAX_NAME_LENGTH)
+    value = forms.CharField(required=False, max_length=MAX_NAME_LENGTH)
     query = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
     fill = forms.IntegerField(required=False, min_value=0, max_value=LARGEST_ID)
     slot = forms.ChoiceField(required=False, choices=SLOT_GROUPS)

@@ -45,7 +45,7 @@ class ImportOut(Counts):
     id: int
     state: str = one_of(Import.State.values)
     names: list[str]
-    problems: list[str] = Field(description="One line for each file that could not be read.")
+    problems: list[str] = Field(description="One line for each file that could not be read in full.")
 
 
 @router.get("/{int:collection_id}/documents", response=Page[DocumentSummary])
