@@ -19,7 +19,8 @@ django.setup()
 from kbpweb.jobs.broker import RUN_JOB, app  # noqa: E402
 from kbpweb.jobs.pruning import prune_jobs  # noqa: E402
 from kbpweb.jobs.queue import handlers  # noqa: E402
-from kbpweb.jobs.running import give_back_attempts, resend_unfinished, run_job  # noqa: E402
+from kbpweb.jobs.recovery import give_back_attempts, resend_unfinished  # noqa: E402
+from kbpweb.jobs.running import run_job  # noqa: E402
 from kbpweb.runs.reading import warm  # noqa: E402
 
 SECONDS_BETWEEN_RECOVERIES = 5

@@ -3,25 +3,23 @@
 import datetime
 import faulthandler
 import logging
-import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 
-from django.db import OperationalError, connection, connections, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from extraction.errors import InputError
-from kbpweb.jobs.broker import messages_waiting, send
 from kbpweb.jobs.locks import JOBS, advisory_lock
 from kbpweb.jobs.models import Job
 from kbpweb.jobs.queue import Handler, handlers
+from kbpweb.jobs.recovery import WORKER
 from kbpweb.local.errors import DISK_FULL, is_disk_full
 
 MAX_ATTEMPTS = 3
 CRASHED = "The worker was killed, or ran out of memory, while it worked on this."
 TOO_SLOW = "The worker was stopped, because this took longer than its time limit."
 
-_WORKER = uuid.uuid4()  # Made before a worker forks, so that all its processes share it.
 _STANDARD_ERROR = 2  # Celery replaces `sys.stderr` with an object that is no file.
 
 logger = logging.getLogger(__name__)
@@ -61,7 +59,7 @@ def run_job(job_id: int) -> None:
 
 def _begin_attempt(job: Job, seconds: float | None) -> None:
     # Counted before the work, so that a job which kills its process is not tried for ever.
-    job.state, job.attempts, job.error, job.worker = Job.State.RUNNING, job.attempts + 1, "", _WORKER
+    job.state, job.attempts, job.error, job.worker = Job.State.RUNNING, job.attempts + 1, "", WORKER
     job.deadline = timezone.now() + datetime.timedelta(seconds=seconds) if seconds else None
     job.save(update_fields=["state", "attempts", "error", "worker", "deadline"])
 
@@ -95,20 +93,3 @@ def _finish(job: Job, state: Job.State, error: str = "") -> None:
     storable = error.replace("\0", "").encode(errors="replace").decode()
     job.state, job.error, job.finished_at = state, storable, timezone.now()
     job.save(update_fields=["state", "error", "finished_at"])
-
-
-def resend_unfinished() -> None:
-    """Recover jobs whose message was lost with the broker or a worker. A message too many does no harm."""
-    if messages_waiting() == 0:
-        send(Job.objects.filter(finished_at=None).order_by("pk").values_list("pk", flat=True))
-
-
-def give_back_attempts() -> None:
-    """Queue this worker's jobs as if it had not begun them. Its processes must have been killed."""
-    # A signal's handler calls this, and may have interrupted a query on the usual connection.
-    with closing(connections.create_connection("default")) as own, own.cursor() as cursor:
-        cursor.execute(
-            "UPDATE jobs_job SET state = %s, attempts = attempts - 1"
-            " WHERE finished_at IS NULL AND state = %s AND worker = %s",
-            [Job.State.QUEUED.value, Job.State.RUNNING.value, _WORKER],
-        )

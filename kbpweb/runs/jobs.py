@@ -5,7 +5,7 @@ Each is safe to run again.
 
 from django.db import transaction
 
-from kbpweb.corpus.models import Document
+from kbpweb.corpus.models import Document, seconds_to_read
 from kbpweb.jobs.models import Job
 from kbpweb.jobs.queue import enqueue, handler
 from kbpweb.local.errors import DISK_FULL
@@ -17,7 +17,7 @@ from kbpweb.runs.namesakes import apply_namesakes
 from kbpweb.runs.planning import plan_run
 from kbpweb.runs.reading import Reader, Task, store_readings
 from kbpweb.runs.scoring import note_new_ranking
-from kbpweb.runs.seeds import learn_from
+from kbpweb.runs.seeds import MAX_BYTES, learn_from
 from kbpweb.runs.starting import end_run
 
 
@@ -25,7 +25,17 @@ def _run_failed(job: Job, run_id: int, batch_id: int | None = None) -> None:
     end_run(run_id, Run.State.FAILED, job.error)
 
 
-@handler("learn-for-run", on_failure=_run_failed, atomic=False)
+def _learning_failed(job: Job, run_id: int) -> None:
+    explained = (
+        f"Learning from known facts failed: {job.error.rstrip('.')}. A document may be at fault. "
+        "Start a run without learning, which names any document that it cannot read."
+    )
+    end_run(run_id, Run.State.FAILED, job.error if job.error == DISK_FULL else explained)
+
+
+@handler(
+    "learn-for-run", on_failure=_learning_failed, atomic=False, time_limit=lambda run_id: seconds_to_read(MAX_BYTES)
+)
 def learn(job: Job, run_id: int) -> None:
     run = Run.objects.filter(pk=run_id, state=Run.State.LEARNING).first()
     if run is None:
@@ -66,14 +76,12 @@ def _reading_failed(job: Job, run_id: int, batch_id: int) -> None:
     progress.advance(run)
 
 
-@handler(
-    Batch.Kind.READ,
-    on_failure=_reading_failed,
-    atomic=False,
-    time_limit=lambda run_id, batch_id: Document.time_limit(
-        Task(*task).document for batch in Batch.objects.filter(pk=batch_id) for task in batch.work
-    ),
-)
+def _seconds_for_batch(run_id: int, batch_id: int) -> float:
+    batches = Batch.objects.filter(pk=batch_id)
+    return Document.time_limit(Task(*task).document for batch in batches for task in batch.work)
+
+
+@handler(Batch.Kind.READ, on_failure=_reading_failed, atomic=False, time_limit=_seconds_for_batch)
 def read_batch(job: Job, run_id: int, batch_id: int) -> None:
     if not (batch := progress.start(run_id, batch_id)):
         return

@@ -1,5 +1,7 @@
 """A real worker, with a pipeline installed that crashes on one word, stalls on another and loops on a third."""
 
+import os
+
 import pytest
 from django.conf import settings
 from django.db import connection
@@ -51,7 +53,7 @@ def plugin(django_db_setup, tmp_path_factory):
 @pytest.fixture
 def start_worker(plugin, pytestconfig):
     database = postgresql.url(settings.HOME, connection.settings_dict["NAME"])
-    path = f"{plugin}:{pytestconfig.rootpath}"
+    path = os.pathsep.join(filter(None, [str(plugin), str(pytestconfig.rootpath), os.environ.get("PYTHONPATH")]))
     variables = {"DATABASE_URL": database, "KBP_WORKERS": "2", "PYTHONPATH": path}
     with Supervisor(settings.HOME) as supervisor:
         supervisor.use(valkey.service(settings.HOME))

@@ -1,9 +1,12 @@
+from unittest.mock import Mock
+
 import pytest
 
 from extraction.errors import InputError
 from extraction.records import Fact
 from extraction.slots import Kind
 from extraction.systems import SYSTEMS
+from kbpweb.jobs.models import Job
 from kbpweb.review.judging import judge
 from kbpweb.runs.fills import fill_for, import_facts
 from kbpweb.runs.models import Learned, Response
@@ -51,6 +54,16 @@ def test_confirmed_fills_and_reference_facts_teach_a_wording_that_no_shipped_pip
 
 def test_learning_without_seeds_leaves_the_shipped_pipelines(collection, run):
     assert run(system="nyu", learns=True).state == "done" and not Learned.objects.exists()
+
+
+def test_learning_has_a_time_limit_and_its_failure_says_what_to_do(collection, run, monkeypatch):
+    monkeypatch.setattr("kbpweb.runs.jobs.learn_from", Mock(side_effect=RecursionError("too deep")))
+
+    failed = run(system="nyu", learns=True, allow_failure=True)
+
+    assert (failed.state, Job.objects.get().deadline is not None) == ("failed", True)
+    assert failed.error.startswith("Learning from known facts failed: RecursionError: too deep. A document may be")
+    assert run(system="nyu").state == "done"
 
 
 def test_an_unknown_system_and_one_that_cannot_learn_are_refused(collection):
