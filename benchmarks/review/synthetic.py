@@ -28,7 +28,7 @@ _COLUMNS: dict[Any, str] = {
     Fill: "id, collection_id, query_id, slot, key, key_version, value, by_hand, redundant, status, confidence, "
     "best_response_id, response_count, pipelines, verdict, rejected_evidence",
     Response: "id, fill_id, document_id, value, value_start, value_end, entity_start, entity_end, evidence_start, "
-    "evidence_end, evidence, pipeline, imported, score, features, confidence",
+    "evidence_end, evidence, pipeline, score, features, confidence",
 }
 
 
@@ -64,7 +64,7 @@ def _person(collection: int, number: int, ids: dict[Any, Iterator[int]], rng: ra
             yield Fill, (*identity, False, False, "chosen", confidence, response, 1, f"{{{pipeline}}}", "", "[]")
             yield (
                 Response,
-                (response, fill, document, value, *spans, *evidence, pipeline, False, 1, features, confidence),
+                (response, fill, document, value, *spans, *evidence, pipeline, 1, features, confidence),
             )
             text += sentence + " "
     yield Document, (document, collection, f"D{number}", True, text, "", "", "", "", "[]", "now")

@@ -18,7 +18,7 @@ from kbpweb.corpus.index import PostgresIndex
 from kbpweb.corpus.models import Collection
 from kbpweb.jobs.locks import COMBINING, advisory_lock
 from kbpweb.runs.fills import fill_ids, mark_redundant
-from kbpweb.runs.models import MANUAL, Combination, Fill, Reading, Response, Run
+from kbpweb.runs.models import MANUAL, Combination, Fill, Response, Run
 from kbpweb.runs.scoring import live_model, lock_queries, revote_queries
 from kbpweb.runs.signatures import signature
 from kbpweb.runs.sources import Source, sources_of, stored_responses
@@ -27,7 +27,7 @@ from kbpweb.runs.stored import from_stored
 # Verdicts on a query wait while its responses are replaced, so a large one is done a few slots at a time.
 RESPONSES_AT_ONCE = 2_000
 _COLUMNS = (
-    "fill_id, confidence, document_id, imported, evidence, value, pipeline, score, features, "
+    "fill_id, confidence, document_id, evidence, value, pipeline, score, features, "
     "value_start, value_end, entity_start, entity_end, evidence_start, evidence_end"
 )
 
@@ -106,7 +106,7 @@ def _replace_responses(
     fills = fill_ids(collection, [(each.query_id, each.response.slot, each.response.value) for each in found], run)
     confidences = live_model(collection).score([each.response.features for each in found]).tolist()
     rows = (
-        (fill, confidence, source.document, source.system == Reading.IMPORTED, evidence, *_columns(response))
+        (fill, confidence, source.document, evidence, *_columns(response))
         for fill, confidence, (_, source, evidence, response) in zip(fills, confidences, found, strict=True)
     )
     copy_rows(Response, _COLUMNS, rows)

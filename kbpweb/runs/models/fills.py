@@ -95,7 +95,6 @@ class Response(models.Model):
     evidence_end = models.PositiveIntegerField()
     evidence = models.TextField(default="")  # That span's text, so that lists never read documents.
     pipeline = models.CharField(max_length=100)
-    imported = models.BooleanField(default=False)  # From someone else's extractor.
     score = models.FloatField(default=1)
     features = JSONTextField(default=dict)
     confidence = models.FloatField(default=0)

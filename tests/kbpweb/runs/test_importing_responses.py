@@ -29,7 +29,7 @@ def test_an_imported_response_is_placed_featurised_and_votes_with_our_own(collec
     run()
 
     response = Response.objects.get(pipeline="my-llm")
-    assert response.imported and response.value_span.cut(response.document.text) == "Oslo"
+    assert response.value_span.cut(response.document.text) == "Oslo"
     assert {"pipeline_name=my-llm", "mutual_info"} <= response.features.keys() and 0 < response.confidence < 1
     assert set(response.fill.pipelines) > {"my-llm"}
 
@@ -60,7 +60,7 @@ def test_importing_again_adds_only_what_is_new_and_our_own_readings_stand(collec
     report = take(collection, {}, {"query": "bo", "slot": "per:age", "value": "44", "document_id": "mill"})
 
     assert report.stored == Stored(added=1, unchanged=1) and run().documents_read == 1
-    assert Response.objects.filter(imported=True).count() == 2
+    assert Response.objects.filter(pipeline="my-llm").count() == 2
     assert list(Reading.objects.exclude(system=Reading.IMPORTED).order_by("pk").values()) == own
 
 
@@ -70,7 +70,7 @@ def test_imported_responses_outlive_a_new_version_of_their_document(collection, 
 
     run()
 
-    assert Response.objects.get(imported=True).evidence == "Ada Quill was born in Oslo."
+    assert Response.objects.get(pipeline="my-llm").evidence == "Ada Quill was born in Oslo."
 
 
 def test_imported_responses_leave_the_corpus_with_their_document_and_come_back_with_it(collection, run):
@@ -85,7 +85,7 @@ def test_imported_responses_leave_the_corpus_with_their_document_and_come_back_w
 
     restore_document(document)
     run()
-    assert Response.objects.get(imported=True).value == "Oslo"
+    assert Response.objects.get(pipeline="my-llm").value == "Oslo"
 
 
 def test_each_response_that_cannot_be_used_is_named_by_line(collection):
@@ -115,11 +115,11 @@ def test_responses_are_previewed_imported_and_removed_in_the_browser(client, col
     assert "Left out: run.jsonl, line 2" in preview.text and imported_pipelines(collection) == []
     client.post(url, {"draft": preview.context["draft"].pk})
     run()
-    assert imported_pipelines(collection) == [("my-llm", 1)] and Response.objects.filter(imported=True).exists()
+    assert imported_pipelines(collection) == [("my-llm", 1)] and Response.objects.filter(pipeline="my-llm").exists()
 
     client.post(reverse("runs:remove_pipeline", args=[collection.pk]), {"pipeline": "my-llm"})
     run()
-    assert not Response.objects.filter(imported=True).exists()
+    assert not Response.objects.filter(pipeline="my-llm").exists()
 
 
 def test_reference_facts_are_previewed_and_then_mark_old_and_later_fills(client, collection, run):
@@ -144,4 +144,4 @@ def test_imported_responses_follow_their_querys_new_id_and_its_ignored_slots(col
 
     run()
 
-    assert Response.objects.get(imported=True).value == "Oslo"
+    assert Response.objects.get(pipeline="my-llm").value == "Oslo"
