@@ -25,7 +25,7 @@ def page_and_cost(client, address):
         return client.get(address).text, len(queries)
 
 
-def test_a_deletion_counts_its_fills_without_reading_them(client, fill, deletion):
+def test_a_deletion_counts_its_fills_without_reading_them(client, fill, deletion, run_jobs):
     _, cost = page_and_cost(client, deletion)
     for value in "poet", "cook":
         make_fill(fill.query, value=value)
@@ -33,6 +33,7 @@ def test_a_deletion_counts_its_fills_without_reading_them(client, fill, deletion
 
     assert ("Fills: 3" in page, "poet" in page, later_cost) == (True, False, cost)
     client.post(deletion, {"post": "yes"})
+    run_jobs()
     assert not type(fill).objects.exists()
 
 
