@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from kbpweb.review.views import actions, bulk, entities, keys, listing, team
+from kbpweb.review.views import actions, bulk, documents, entities, keys, listing, team
 
 app_name = "review"
 pages = [
@@ -11,8 +11,8 @@ pages = [
     path("bulk/", bulk.bulk, name="bulk"),
     path("bulk/<int:pk>/undo/", bulk.undo_bulk, name="undo_bulk"),
     path("entities/<int:pk>/", entities.entity, name="entity"),
-    path("entities/<int:pk>/namesakes/<int:document_pk>/", entities.namesake, name="namesake"),
-    path("documents/<int:pk>/", entities.document, name="document"),
+    path("entities/<int:pk>/namesakes/<int:document_pk>/", documents.namesake, name="namesake"),
+    path("documents/<int:pk>/", documents.document, name="document"),
     path("history/", team.history, name="history"),
     path("key/", keys.upload_key, name="import_key"),
     path("team/", team.team, name="team"),

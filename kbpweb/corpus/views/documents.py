@@ -45,20 +45,12 @@ def documents(request: SignedInRequest, collection: Collection) -> HttpResponse:
     return render(request, "corpus/documents.html", context, status=form_status(form))
 
 
-@collection_view()
-def document(request: SignedInRequest, collection: Collection, document_id: int) -> HttpResponse:
-    shown = get_object_or_404(collection.documents, pk=document_id)
-    versions = collection.documents.filter(external_id=shown.external_id).exclude(pk=shown.pk).order_by("-pk")
-    context = {"collection": collection, "document": shown, "versions": versions.defer("text", "raw_offsets")}
-    return render(request, "corpus/document.html", context)
-
-
 @collection_view(Role.ADMIN)
 @require_POST
 def withdraw(request: SignedInRequest, collection: Collection, document_id: int) -> HttpResponse:
     withdrawn = get_object_or_404(collection.documents, pk=document_id)
     withdraw_document(withdrawn)
-    return redirect("corpus:document", collection.pk, withdrawn.pk)
+    return redirect("review:document", collection.pk, withdrawn.pk)
 
 
 @collection_view(Role.ADMIN)
@@ -66,7 +58,7 @@ def withdraw(request: SignedInRequest, collection: Collection, document_id: int)
 def restore(request: SignedInRequest, collection: Collection, document_id: int) -> HttpResponse:
     restored = get_object_or_404(collection.documents, pk=document_id)
     restore_document(restored)
-    return redirect("corpus:document", collection.pk, restored.pk)
+    return redirect("review:document", collection.pk, restored.pk)
 
 
 @collection_view()

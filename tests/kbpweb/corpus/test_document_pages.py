@@ -123,7 +123,7 @@ def test_documents_are_searched_by_phrase_title_and_id(client, collection):
 def test_a_documents_markup_and_address_stay_text(client, collection):
     document = make_document(collection, "<script>alert(1)</script>", url="javascript:alert(1)")
 
-    page = client.get(reverse("corpus:document", args=[collection.pk, document.pk])).text
+    page = client.get(reverse("review:document", args=[collection.pk, document.pk])).text
 
     assert "&lt;script&gt;" in page and 'href="javascript' not in page
 
@@ -144,3 +144,12 @@ def test_the_search_ignores_the_accents_of_titles_and_ids(client, collection, ty
     page = client.get(reverse("corpus:documents", args=[collection.pk]), {"q": typed})
 
     assert list(page.context["documents"]) == [document]
+
+
+def test_a_replaced_text_says_so_and_links_to_the_current_one(client, collection):
+    old, new = (make_document(collection, text, "story") for text in ("A draft.", "The final text."))
+
+    page = client.get(reverse("review:document", args=[collection.pk, old.pk])).text
+
+    assert "This text was replaced" in page and "Put this text back" in page
+    assert f'{reverse("review:document", args=[collection.pk, new.pk])}">current version' in page

@@ -18,7 +18,6 @@ NEEDED = {
     "corpus:edit": (ADMIN, ADMIN),
     "corpus:delete": (ADMIN, ADMIN),
     "corpus:documents": (VIEWER, ADMIN),
-    "corpus:document": (VIEWER, VIEWER),
     "corpus:withdraw": (ADMIN, ADMIN),
     "corpus:restore": (ADMIN, ADMIN),
     "corpus:import": (VIEWER, VIEWER),
