@@ -7,7 +7,7 @@ from django.db import transaction
 
 from kbpweb.accounts.models import User
 from kbpweb.corpus.models import Collection
-from kbpweb.review.judging import new_judgment, store
+from kbpweb.review.judging import Refused, new_judgment, store
 from kbpweb.review.models import Batch, Queue
 from kbpweb.runs.scoring import lock_queries
 
@@ -20,7 +20,8 @@ def judge_in_bulk(
 ) -> Batch:
     """`previewed` maps each fill to the verdict that it had then. A fill that has been judged since is left alone."""
     fills = collection.fills.filter(pk__in=previewed)
-    lock_queries(fills.values_list("query", flat=True))
+    if not lock_queries(fills.values_list("query", flat=True)):
+        raise Refused("These fills are no longer in the collection.")
     batch, created = collection.batches.get_or_create(
         token=token, defaults={"reviewer": reviewer, "description": f"Bulk verdict: {verdict}"}
     )

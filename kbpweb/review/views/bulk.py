@@ -16,7 +16,7 @@ from kbpweb.corpus.access import collection_view
 from kbpweb.corpus.models import Collection, Role
 from kbpweb.review.bulk import BULK_LIMIT, judge_in_bulk
 from kbpweb.review.filters import FillFilter
-from kbpweb.review.judging import undo_batch
+from kbpweb.review.judging import Refused, undo_batch
 from kbpweb.review.leases import held_by_another
 from kbpweb.review.rows import rows
 from kbpweb.runs.models import Verdict
@@ -66,7 +66,11 @@ def _give(request: SignedInRequest, collection: Collection) -> HttpResponse:
         messages.warning(request, "No fill was ticked, so nothing was judged.")
         return redirect(request.get_full_path())
     previewed = {int(pk): verdict for pk, _, verdict in ticked}
-    batch = judge_in_bulk(collection, previewed, request.user, **form.cleaned_data)
+    try:
+        batch = judge_in_bulk(collection, previewed, request.user, **form.cleaned_data)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect(request.get_full_path())
     count = batch.judgments.count()
     messages.success(request, f"Marked {count} fill{pluralize(count)} {form.cleaned_data['verdict']}.")
     if left := len(previewed) - count:

@@ -1,5 +1,6 @@
 import os
 import signal
+import uuid
 
 import psycopg
 import pytest
@@ -14,6 +15,7 @@ from kbpweb.corpus.models import Collection, Document, IndexRow
 from kbpweb.jobs.models import Job
 from kbpweb.local import postgresql
 from kbpweb.review.additions import add_fill, correct
+from kbpweb.review.bulk import judge_in_bulk
 from kbpweb.review.judging import Refused, judge
 from kbpweb.runs.models import Fill, Response
 from kbpweb.runs.starting import start_run
@@ -115,6 +117,16 @@ def test_a_judgment_that_comes_after_the_rows_have_gone_is_refused(user, run_job
 
     with pytest.raises(Refused, match="just been deleted"):
         JUDGMENTS[kind](fill, fill.best_response.document, user)
+
+
+def test_a_bulk_verdict_that_comes_after_the_rows_have_gone_is_refused(user, run_jobs):
+    collection = filled("Deleted")
+    previewed = dict(collection.fills.values_list("pk", "verdict"))
+    delete_collection(collection)
+    run_jobs()
+
+    with pytest.raises(Refused, match="no longer in the collection"):
+        judge_in_bulk(collection, previewed, user, "correct", uuid.uuid4())
 
 
 def test_a_deletion_that_is_killed_half_way_finishes_by_itself(worker):
