@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from kbpweb.review.views import actions, bulk, documents, entities, keys, listing, team
+from kbpweb.review.views import actions, bulk, documents, entities, history, keys, listing, team
 
 app_name = "review"
 pages = [
@@ -13,7 +13,7 @@ pages = [
     path("entities/<int:pk>/", entities.entity, name="entity"),
     path("entities/<int:pk>/namesakes/<int:document_pk>/", documents.namesake, name="namesake"),
     path("documents/<int:pk>/", documents.document, name="document"),
-    path("history/", team.history, name="history"),
+    path("history/", history.history, name="history"),
     path("key/", keys.upload_key, name="import_key"),
     path("team/", team.team, name="team"),
 ]

@@ -20,5 +20,11 @@ def search_of(request: HttpRequest) -> str:
     return one_line(request.GET.get("q", ""))[:200]
 
 
+def number_of(request: HttpRequest, name: str) -> int | None:
+    """Return a number from the address, if it is one that a column can hold."""
+    text = request.GET.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 19 else None
+
+
 def page_of(request: HttpRequest, rows: QuerySet, size: int = 50) -> Page:
     return Paginator(rows, size).get_page(request.GET.get("page"))

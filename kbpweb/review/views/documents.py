@@ -14,7 +14,7 @@ from extraction.slots import slots_of
 from kbpweb.accounts.requests import SignedInRequest
 from kbpweb.corpus.access import collection_view, require
 from kbpweb.corpus.models import Collection, Document, Role
-from kbpweb.corpus.views.pages import posted
+from kbpweb.corpus.views.pages import number_of, posted
 from kbpweb.queries.models import Query
 from kbpweb.review.additions import add_fill
 from kbpweb.review.highlighting import highlight
@@ -60,7 +60,7 @@ def document(request: SignedInRequest, collection: Collection, pk: int) -> HttpR
         "readers": readers.order_by("name"),
     }
     responses, status = [], 200
-    if (query_id := _number(request, "query")) is not None:
+    if (query_id := number_of(request, "query")) is not None:
         query = get_object_or_404(collection.queries, pk=query_id)
         form = AdditionForm(query, shown, posted(request))
         if form.is_bound:
@@ -77,7 +77,7 @@ def document(request: SignedInRequest, collection: Collection, pk: int) -> HttpR
             "is_namesake": query.namesakes.filter(document__external_id=shown.external_id).exists(),
         }
     entities, values = [r.entity_span for r in responses], [r.value_span for r in responses]
-    context["text"] = highlight(shown.text, entities, values, anchor=_number(request, "at"))
+    context["text"] = highlight(shown.text, entities, values, anchor=number_of(request, "at"))
     return render(request, "review/document.html", context, status=status)
 
 
@@ -103,8 +103,3 @@ def _add(request: SignedInRequest, form: AdditionForm, query: Query, source: Doc
         return False
     messages.success(request, f"Saved: {added.fill}.")
     return True
-
-
-def _number(request: SignedInRequest, name: str) -> int | None:
-    text = request.GET.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 19 else None
