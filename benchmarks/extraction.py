@@ -7,6 +7,7 @@ those files to the written TAC file, with the services up. The last line is JSON
   wall_vs_spacy     the job, over the time that one spaCy process takes only to parse the same documents
   rerun_speedup     the job, over the same job again in the same collection, where every analysis is cached
   reread_speedup    the same, when only the parses are kept and the pipelines read everything again
+  library_vs_spacy  as wall_vs_spacy, for `fill_slots` in this one process, with its models loaded
   f1                of the written fills, in the folders that have a key
 """
 
@@ -16,10 +17,13 @@ from collections import Counter
 from pathlib import Path
 
 import click
+from django.conf import settings
 
 from benchmarks.scratch import scratch_installation
 from extraction.evaluation.metrics import Score
 from extraction.formats.documents import read_documents_at
+from extraction.formats.queries import read_queries_at
+from extraction.library import fill_slots
 from extraction.training.keys import read_answer_key
 
 
@@ -37,7 +41,8 @@ def measure(folder: Path, out: Path) -> dict[str, float]:
         Export(collection, "tac2013").save(out)
 
     Parse.objects.all().delete()  # Another folder may have had the same text.
-    texts = [document.text for document in read_documents_at(folder / "corpus.jsonl")]
+    documents = list(read_documents_at(folder / "corpus.jsonl"))
+    texts = [document.text for document in documents]
     collection = create_collection(str(folder))
     seconds = {"spacy": spacy_seconds(texts), "job": timed(job)}
     fills = out.read_bytes()
@@ -47,6 +52,10 @@ def measure(folder: Path, out: Path) -> dict[str, float]:
     seconds["reread"] = timed(job)
     if out.read_bytes() != fills:
         raise SystemExit(f"{folder}: running again gave other fills.")
+    fill_slots([], [], settings.SPACY_MODEL)
+    seconds["library"] = timed(
+        lambda: fill_slots(documents, read_queries_at(folder / "queries.xml"), settings.SPACY_MODEL)
+    )
     return seconds | {"documents": len(texts), "words": sum(len(text.split()) for text in texts)}
 
 
@@ -59,10 +68,11 @@ def summary(measured: dict[str, float], scored: Score) -> dict[str, float | None
     return {
         "documents": measured["documents"],
         "words": measured["words"],
-        **{f"{name}_s": round(measured[name], 2) for name in ("spacy", "job", "rerun", "reread")},
+        **{f"{name}_s": round(measured[name], 2) for name in ("spacy", "job", "rerun", "reread", "library")},
         "wall_vs_spacy": round(measured["job"] / measured["spacy"], 3),
         "rerun_speedup": round(measured["job"] / measured["rerun"], 2),
         "reread_speedup": round(measured["job"] / measured["reread"], 2),
+        "library_vs_spacy": round(measured["library"] / measured["spacy"], 3),
         "f1": round(scored.f1, 4) if scored.wanted else None,
     }
 

@@ -1,22 +1,26 @@
 """The whole flow in memory, for notebooks, training and evaluation."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from extraction.analysis.parser import Parser
 from extraction.confidence.corpus_features import add_corpus_features
 from extraction.confidence.model import ConfidenceModel
+from extraction.errors import InputError
 from extraction.extractor import Extractor
 from extraction.pieces import pieces_to_read
 from extraction.records import Document, Query, Response
 from extraction.retrieval import MemoryIndex, retrieve
 from extraction.slots import Kind
-from extraction.systems import SYSTEMS, System, shipped_model
+from extraction.systems import System, named_system, shipped_model
 from extraction.values.keys import value_key
 from extraction.voting import Ballot, Rule, Status, vote
 
 __all__ = ["Document", "Fill", "Kind", "Query", "combine", "fill_slots", "respond"]
+
+_parser = lru_cache(maxsize=1)(Parser)  # It takes a second to load.
 
 
 @dataclass(frozen=True)
@@ -36,8 +40,11 @@ def fill_slots(
     system: str = "default",
 ) -> list[Fill]:
     """Return the answers for these queries, most confident first."""
-    responses = respond(documents, queries, SYSTEMS[system], Parser(spacy_model))
-    fills = combine(responses, shipped_model(system), SYSTEMS[system].voting)
+    for kind, records in ("documents", documents), ("queries", queries):
+        if repeated := [id for id, count in Counter(record.id for record in records).items() if count > 1]:
+            raise InputError(repeated[0], f"several {kind} have this id")
+    chosen = named_system(system)
+    fills = combine(respond(documents, queries, chosen, _parser(spacy_model)), shipped_model(system), chosen.voting)
     return [fill for fill in fills if fill.status == Status.CHOSEN]
 
 

@@ -68,4 +68,4 @@ class Response:
     evidence_span: Span  # The value's sentence, reaching to the entity's if that is another one nearby.
     pipeline: str
     score: float = 1.0  # The pipeline's own opinion, if it has one. Not a confidence.
-    features: Features = field(default_factory=dict)
+    features: Features = field(default_factory=dict, repr=False)

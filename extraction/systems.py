@@ -6,6 +6,7 @@ from functools import cache
 
 from extraction.confidence.families import FURTHER, PIPELINE_SPECIFIC, TABLE_2
 from extraction.confidence.model import ConfidenceModel
+from extraction.errors import InputError
 from extraction.voting import Rule
 from extraction.words import DATA
 
@@ -68,6 +69,12 @@ SYSTEMS = {
         ),
     )
 }
+
+
+def named_system(name: str) -> System:
+    if name not in SYSTEMS:
+        raise InputError(name, f"there is no such system; choose one of {', '.join(SYSTEMS)}")
+    return SYSTEMS[name]
 
 
 @cache

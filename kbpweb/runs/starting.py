@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from extraction.errors import InputError
-from extraction.systems import SYSTEMS
+from extraction.systems import named_system
 from kbpweb.accounts.models import User
 from kbpweb.corpus.locks import Lock, lock
 from kbpweb.corpus.models import Collection
@@ -29,9 +29,8 @@ def start_run(
     lock(Lock.RUNS, collection.pk)
     collection.refresh_from_db(fields=["system"])
     system = system or collection.system
-    if system not in SYSTEMS:
-        raise InputError(system, f"there is no such system; choose one of {', '.join(SYSTEMS)}")
-    if learns and not learns_from_seeds(SYSTEMS[system]):
+    can_learn = learns_from_seeds(named_system(system))
+    if learns and not can_learn:
         raise InputError(system, f"the {system} system has no pipeline that learns from known facts")
     if collection.runs.filter(state__in=Run.ACTIVE).exists():
         raise InputError(collection.name, "a run is already going; wait for it or cancel it")

@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from extraction.confidence.corpus_features import add_corpus_features
+from extraction.errors import InputError
 from extraction.external import adopt
-from extraction.library import Document, Kind, Query, combine, respond
+from extraction.library import Document, Kind, Query, combine, fill_slots, respond
 from extraction.records import Response, Span
 from extraction.retrieval import MemoryIndex
 from extraction.systems import SYSTEMS, shipped_model
@@ -20,6 +21,19 @@ def test_the_notebook_example_runs(spacy_model, capsys):
 
     printed = {line.rsplit(" ", 1)[0] for line in capsys.readouterr().out.splitlines()}
     assert printed >= {"per:city_of_birth Toronto", "per:spouse Peter Lind"}
+
+
+@pytest.mark.parametrize(
+    ("documents", "queries", "system", "message"),
+    [
+        ([Document("d", "One."), Document("d", "Two.")], [ANNA], "default", "d: several documents have this id"),
+        ([], [ANNA, Query("q", "Bo Marsh", Kind.PER)], "default", "q: several queries have this id"),
+        ([], [ANNA], "best", "best: there is no such system; choose one of default, reader"),
+    ],
+)
+def test_a_mistaken_call_says_what_is_wrong(documents, queries, system, message):
+    with pytest.raises(InputError, match=message):
+        fill_slots(documents, queries, system=system)
 
 
 @pytest.fixture
