@@ -1,14 +1,17 @@
 """The JSON API: its routers, its errors and its description."""
 
+import re
 from functools import wraps
-from typing import Any, cast
+from typing import Any
 
 import orjson
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required, login_required
 from django.core import exceptions
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
+from django.urls import re_path
+from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, errors
 from ninja.openapi.schema import OpenAPISchema
 from ninja.parser import Parser
@@ -82,6 +85,24 @@ def _explains_unreadable_bodies(view: retries.View) -> retries.View:
     return answer
 
 
+def _explains_wrong_methods(view: retries.View) -> retries.View:
+    @wraps(view)
+    def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        response = view(request, **arguments)
+        if response.status_code != 405:
+            return response
+        allowed = ", ".join(sorted(response["Allow"].split(", ")))
+        detail = f"This path takes {allowed}, not {request.method}."
+        return JsonResponse({"detail": detail}, status=405, headers={"Allow": allowed})
+
+    return answer
+
+
+@csrf_exempt
+def _no_endpoint(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"detail": "No endpoint has this path. They are listed at /api/v1/docs."}, status=404)
+
+
 def _needs_token_or_login(view: retries.View) -> retries.View:
     @wraps(view)
     def checked(request: HttpRequest) -> HttpResponse:
@@ -116,6 +137,14 @@ def _describe_fields(error: errors.ValidationError) -> str:
     return "; ".join(f"{'.'.join(map(str, found['loc']))}: {found['msg']}" for found in error.errors[:10])
 
 
+def _describe_missing(error: Http404) -> str:
+    """Name the kind of thing, since a request may hold several ids."""
+    missed = re.match(r"No (\w+) matches", str(error))
+    kind = re.sub(r"\B(?=[A-Z])", " ", missed[1]).lower() if missed else "thing"
+    return f"There is no such {kind}" + ("." if kind == "collection" else " in this collection.")
+
+
+_answer(Http404, 404, _describe_missing)
 _answer(InputError, 400)
 _answer(Refused, 400)
 _answer(exceptions.ValidationError, 400, lambda error: " ".join(error.messages))
@@ -125,7 +154,8 @@ _answer(errors.ValidationError, 422, _describe_fields)
 
 def urls() -> Any:
     """Return the API's URLs, which ask for a token in place of a login."""
-    patterns, *names = api.urls
+    endpoints, *names = api.urls
+    patterns: list[Any] = [*endpoints, re_path("", _no_endpoint)]
     for pattern in patterns:
-        login_not_required(cast(retries.View, pattern.callback))
+        pattern.callback = login_not_required(_explains_wrong_methods(pattern.callback))
     return patterns, *names

@@ -91,3 +91,20 @@ def test_the_reference_shows_every_path_and_each_object_that_it_links_to(client,
 
     assert set(re.findall(r"<code>(/api/v1/[^<]+)", page)) == api.get("/api/v1/openapi.json")["paths"].keys()
     assert {"DocumentIn", "FillOut"} <= links <= set(re.findall(r' id="([^"]+)"', page))
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "status", "detail"),
+    [
+        ("GET", "/api/v1/collections/0", None, 404, "There is no such collection."),
+        ("POST", "/judgments", {"fill_id": 9, "verdict": "wrong"}, 404, "There is no such fill in this collection."),
+        ("GET", "/documents/0", None, 404, "There is no such document in this collection."),
+        ("GET", "/fills/", None, 404, "No endpoint has this path. They are listed at /api/v1/docs."),
+        ("POST", "/judgements", {}, 404, "No endpoint has this path. They are listed at /api/v1/docs."),
+        ("DELETE", "", None, 405, "This path takes GET, PUT, not DELETE."),
+    ],
+)
+def test_a_wrong_id_path_or_method_is_explained_in_json(api, method, path, body, status, detail):
+    response = api.send(method, path, body)
+
+    assert (response.status_code, response.json()) == (status, {"detail": detail})
