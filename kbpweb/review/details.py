@@ -52,7 +52,7 @@ def passages(fill: Fill, blind: bool) -> list[Passage]:
 def reasons(fill: Fill) -> list[tuple[str, float]]:
     """The features that move the best response's confidence most, in plain words, with their log-odds."""
     response = fill.responses.exclude(pipeline=MANUAL).filter(pk=fill.best_response_id or 0).first()
-    if response is None:
+    if response is None or [response.document_id, *response.evidence_span] in fill.rejected_evidence:
         return []
     contributions = live_model(fill.collection).contributions(response.features)
     return wording.reasons(contributions)[:REASONS]

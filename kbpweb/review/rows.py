@@ -81,7 +81,7 @@ def _row(fill: Any, new_run: int | None, blind: bool, holder: str) -> Row:
         confidence="" if blind else repr(fill.confidence),
         percent=percent(fill.confidence) if has_evidence and not (blind or by_hand) else "",
         verdict="" if blind else fill.verdict,
-        standing="" if blind else standing(fill.verdict, fill.status),
+        standing="" if blind else standing(fill.verdict, fill.status, fill.confidence),
         notes=[note for note, holds in notes.items() if holds],
         evidence=highlight(fill.evidence, [entity], [value], fill.evidence_start) if has_evidence else None,
         source=fill.title or fill.external_id,
@@ -90,9 +90,12 @@ def _row(fill: Any, new_run: int | None, blind: bool, holder: str) -> Row:
     )
 
 
-def standing(verdict: str, status: str) -> str:
+def standing(verdict: str, status: str, confidence: float) -> str:
     """What voting has made of a fill that nobody has judged."""
-    return "" if verdict else _STANDINGS.get(status, "")
+    if verdict:
+        return ""
+    # A fill that a rival settles keeps its confidence.
+    return "evidence rejected" if status == Fill.Status.REJECTED and not confidence else _STANDINGS.get(status, "")
 
 
 def percent(confidence: float) -> str:

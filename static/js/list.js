@@ -2,7 +2,9 @@
 
 import { csrfToken, outbox, waiting } from "./outbox.js";
 import { askForCorrection, closeCorrection, give, showStates, showWaiting, toggleRejection, undo, withdraw } from "./judging.js";
-import { allRows, bench, beyond, current, fetchHtml, moveTo, rowOf, toggleDetails, update, wantsVerdict } from "./rows.js";
+import {
+  allRows, bench, beyond, current, fetchHtml, moveTo, needsNoVerdict, rowOf, toggleDetails, update, wantsVerdict,
+} from "./rows.js";
 
 const ROWS_AHEAD = 15;
 const RETRY_MS = 3000;
@@ -137,7 +139,7 @@ if (canJudge) {
 const openCount = document.querySelector("[data-open-count]");
 const openAtFirst = Number(openCount?.textContent);
 outbox.addEventListener("saved", () => {
-  const closed = allRows().filter(({ dataset }) => dataset.verdict || ["settled", "duplicate"].includes(dataset.standing));
+  const closed = allRows().filter(({ dataset }) => dataset.verdict || needsNoVerdict(dataset.standing));
   if (openCount) openCount.textContent = Math.max(openAtFirst - closed.length, 0);
 });
 

@@ -7,6 +7,7 @@ let currentRow = null;
 export const allRows = () => [...bench.querySelectorAll(".row")];
 export const rowOf = (fill) => bench.querySelector(`.row[data-fill="${fill}"]`);
 export const current = () => currentRow;
+export const needsNoVerdict = (standing) => ["settled", "duplicate", "evidence rejected"].includes(standing);
 
 export function moveTo(row, { focus = true, scroll = focus } = {}) {
   if (!row) return;
@@ -29,12 +30,14 @@ export function beyond(step = 1) {
 export function wantsVerdict(row) {
   const { verdict, standing, holder, given } = row.dataset;
   const judgesAgain = ["doubted", "disputed"].includes(bench.dataset.queue) || !("exclusive" in bench.dataset);
-  return !holder && !["settled", "duplicate"].includes(standing) && (judgesAgain || !(verdict || given));
+  return !holder && !needsNoVerdict(standing) && (judgesAgain || !(verdict || given));
 }
 
 export function update(row, changes = {}) {
   Object.assign(row.dataset, changes);
   const { verdict, standing, holder } = row.dataset;
+  const shown = row.querySelector(".confidence");
+  if (changes.percent && shown.textContent) shown.textContent = changes.percent;
   const state = row.querySelector(".state");
   state.textContent = holder ? `with ${holder}` : verdict || standing;
   state.className = state.textContent ? `state badge ${holder ? "info" : verdict}` : "state";

@@ -17,7 +17,7 @@ from kbpweb.corpus.models import Collection, Role
 from kbpweb.review import additions, judging, leases, queues
 from kbpweb.review.filters import LARGEST_ID
 from kbpweb.review.models import Queue
-from kbpweb.review.rows import standing
+from kbpweb.review.rows import percent, standing
 from kbpweb.runs.models import Fill
 
 MOST_ACTIONS = 50
@@ -61,7 +61,7 @@ def act(request: SignedInRequest, collection: Collection) -> HttpResponse:
     if sender != request.user.reviewer_key:
         return JsonResponse({"error": "These verdicts were given by someone else."}, status=409)
     refusals: list[str | None] = []
-    touched = Q(pk__in=[])
+    touched, reweighed = Q(pk__in=[]), []
     for form in actions:
         try:
             fill = _carry_out(collection, request.user, form)
@@ -72,7 +72,12 @@ def act(request: SignedInRequest, collection: Collection) -> HttpResponse:
         # A verdict may settle its rivals, but their standing would tell a blind reviewer how they score.
         blind = form.cleaned_data["queue"] in queues.BLIND_QUEUES
         touched |= Q(pk=fill.pk) if blind else Q(query=fill.query_id, slot=fill.slot)
-    return JsonResponse({"refusals": refusals, "fills": _states(Fill.objects.filter(touched))})
+        if not blind and (form.cleaned_data["place"] or form.cleaned_data["undoes"]):
+            reweighed.append(fill.pk)  # Its best passage may be another now.
+    states = _states(Fill.objects.filter(touched))
+    for pk, confidence in Fill.objects.filter(pk__in=reweighed).values_list("pk", "confidence"):
+        states[pk] |= {"confidence": confidence, "percent": percent(confidence)}
+    return JsonResponse({"refusals": refusals, "fills": states})
 
 
 @require_POST
@@ -126,6 +131,6 @@ def _carry_out(collection: Collection, user: User, form: ActionForm) -> Fill:
 
 def _states(fills: QuerySet[Fill]) -> dict[int, Any]:
     return {
-        pk: {"verdict": verdict, "standing": standing(verdict, status)}
-        for pk, verdict, status in fills.values_list("pk", "verdict", "status")
+        pk: {"verdict": verdict, "standing": standing(verdict, status, confidence)}
+        for pk, verdict, status, confidence in fills.values_list("pk", "verdict", "status", "confidence")
     }

@@ -72,7 +72,9 @@ def fill_details(request: SignedInRequest, collection: Collection, pk: int) -> H
         others = fill.query.fills.filter(slot=fill.slot).exclude(pk=pk)
         others = others.filter(IS_CANDIDATE).order_by("-confidence")[:MOST_RIVALS]
         context |= {
-            "rivals": [(f, percent(f.confidence), f.verdict or standing(f.verdict, f.status)) for f in others],
+            "rivals": [
+                (f, percent(f.confidence), f.verdict or standing(f.verdict, f.status, f.confidence)) for f in others
+            ],
             "reasons": details.reasons(fill),
             "history": fill.judgments.select_related("reviewer", "undoing", "correction__fill").order_by("pk"),
         }

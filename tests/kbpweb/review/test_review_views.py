@@ -9,7 +9,7 @@ from kbpweb.review import urls
 from kbpweb.review.bulk import judge_in_bulk
 from kbpweb.review.judging import judge, reject_evidence
 from kbpweb.review.models import Judgment, Lease
-from kbpweb.runs.models import Run
+from kbpweb.runs.models import Response, Run
 from tests.factories import make_collection, make_document, make_fill, make_member, make_query, make_response, make_user
 
 ROLES = ["viewer", "reviewer", "admin"]
@@ -254,3 +254,34 @@ def test_history_pages_through_the_batches(client, collection, root):
     assert f"?batches_before={batches[9].pk}" in first.text
     assert (first.context["batches"], second.context["batches"]) == (batches[:10], batches[10:])
     assert "Earlier batches" not in second.text
+
+
+def test_a_fill_whose_every_passage_is_rejected_is_neither_called_settled_nor_explained(client, root, query, sam):
+    cities = [make_fill(query, slot="per:city_of_birth", value=city) for city in ("Leeds", "York", "Hull")]
+    confirmed, settled, rejected = cities
+    query.collection.model_versions.create(
+        system="default", number=1, is_live=True, weights=ConfidenceModel({"slot_name=x": 1.0}).to_dict()
+    )
+    Response.objects.update(features={"slot_name=x": 1.0})
+    rejected_by(rejected, sam)
+    judge(confirmed, sam, "correct")
+
+    standings = {row.value: row.standing for row in client.get(f"{root}?verdict=any").context["rows"]}
+
+    assert standings == {"Leeds": "", "York": "settled", "Hull": "evidence rejected"}
+    assert "Why this confidence" in client.get(f"{root}fills/{settled.pk}/").text
+    assert "Why this confidence" not in client.get(f"{root}fills/{rejected.pk}/").text
+
+
+@pytest.mark.parametrize(("queue", "expected"), [("ranked", ["40%", "77%"]), ("second", [None, None])])
+def test_rejecting_and_restoring_answer_with_the_new_confidence_unless_blind(query, act, queue, expected):
+    fill = make_fill(query, confidence=0.77)
+    best, token = fill.best_response, uuid.uuid4()
+    make_response(fill, make_document(query.collection, "A chemist, Ada Quill."), confidence=0.4)
+
+    rejecting = act(
+        fill, queue=queue, token=token, place=f"{best.document_id},{best.evidence_start},{best.evidence_end}"
+    )
+    restoring = act(fill, queue=queue, undoes=token, restores=True)
+
+    assert [answer.json()["fills"][str(fill.pk)].get("percent") for answer in (rejecting, restoring)] == expected
