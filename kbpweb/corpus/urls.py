@@ -7,6 +7,7 @@ _of_a_collection = [
     path("settings/", collections.edit, name="edit"),
     path("settings/delete/", collections.delete, name="delete"),
     path("documents/", documents.documents, name="documents"),
+    path("documents/withdrawn/", documents.withdrawn_documents, name="withdrawn"),
     path("documents/<int:document_id>/withdraw/", documents.withdraw, name="withdraw"),
     path("documents/<int:document_id>/restore/", documents.restore, name="restore"),
     path("documents/imports/<int:import_id>/", documents.import_report, name="import"),

@@ -1,4 +1,4 @@
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Left
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -40,9 +40,18 @@ def documents(request: SignedInRequest, collection: Collection) -> HttpResponse:
         "page": page,
         "is_cut_short": len(holding) == _MOST_PASSAGES,
         "documents": shown.defer("text", "raw_offsets").annotate(opening=Left("text", 200)),
+        "ever_had_any": collection.documents.exists(),
         "imports": collection.imports.all()[:5],
     }
     return render(request, "corpus/documents.html", context, status=form_status(form))
+
+
+@collection_view()
+def withdrawn_documents(request: SignedInRequest, collection: Collection) -> HttpResponse:
+    current = collection.documents.filter(is_current=True, external_id=OuterRef("external_id"))
+    versions = collection.documents.filter(~Exists(current), is_current=False).defer("text", "raw_offsets")
+    page = page_of(request, versions.order_by("external_id", "-pk").distinct("external_id"))
+    return render(request, "corpus/withdrawn.html", {"collection": collection, "page": page})
 
 
 @collection_view(Role.ADMIN)

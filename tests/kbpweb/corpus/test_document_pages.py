@@ -153,3 +153,18 @@ def test_a_replaced_text_says_so_and_links_to_the_current_one(client, collection
 
     assert "This text was replaced" in page and "Put this text back" in page
     assert f'{reverse("review:document", args=[collection.pk, new.pk])}">current version' in page
+
+
+def test_a_document_that_was_taken_out_can_be_found_again_until_it_is_put_back(client, collection):
+    for external_id in ("replaced", "out"):
+        make_document(collection, "A first text.", external_id)
+        latest = make_document(collection, "A second text.", external_id)
+    make_document(make_collection(), external_id="out")
+    listed = reverse("corpus:withdrawn", args=[collection.pk])
+
+    client.post(reverse("corpus:withdraw", args=[collection.pk, latest.pk]))
+    assert listed in client.get(reverse("corpus:documents", args=[collection.pk])).text
+    assert list(client.get(listed).context["page"]) == [latest]
+
+    client.post(reverse("corpus:restore", args=[collection.pk, latest.pk]))
+    assert list(client.get(listed).context["page"]) == []

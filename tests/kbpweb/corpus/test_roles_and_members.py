@@ -18,6 +18,7 @@ NEEDED = {
     "corpus:edit": (ADMIN, ADMIN),
     "corpus:delete": (ADMIN, ADMIN),
     "corpus:documents": (VIEWER, ADMIN),
+    "corpus:withdrawn": (VIEWER, VIEWER),
     "corpus:withdraw": (ADMIN, ADMIN),
     "corpus:restore": (ADMIN, ADMIN),
     "corpus:import": (VIEWER, VIEWER),
