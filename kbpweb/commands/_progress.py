@@ -20,7 +20,9 @@ def follow(run: Run) -> None:
     try:
         wait_for(run, _show_progress)
     except KeyboardInterrupt:
-        cancel_run(run)
+        _overwrite("")
+        if cancel_run(run):
+            say(f"{run} is cancelled. What it has read stays in “{run.collection}”, and is not read again.")
         raise
     finally:
         _overwrite("")

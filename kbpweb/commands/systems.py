@@ -1,3 +1,5 @@
+from importlib.metadata import entry_points
+
 import click
 
 from extraction.systems import SYSTEMS
@@ -7,11 +9,14 @@ from extraction.systems import SYSTEMS
 @click.option("--table-4", is_flag=True, help="Print the windows and scores of the IIRG hybrid's classifiers instead.")
 def command(table_4: bool) -> None:
     """List the systems that --system can name."""
+    from extraction.pipelines.registry import ENTRY_POINT_GROUP, shipped_data
+
     if table_4:
-        from extraction.pipelines.registry import shipped_data
         from extraction.training import iirg
 
         click.echo(iirg.table_4(shipped_data("iirg-hybrid")))
         return
     for system in SYSTEMS.values():
         click.echo(f"{system.name}\n  {system.description}\n  Pipelines: {', '.join(system.pipelines) or 'none'}")
+        if system.takes_plugins and (plugins := sorted(entry_points(group=ENTRY_POINT_GROUP).names)):
+            click.echo(f"  Plugins: {', '.join(plugins)}")
