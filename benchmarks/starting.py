@@ -6,6 +6,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import click
+
 from tests.processes import Installation, eventually, processes_of
 
 WARM_STARTS = 3
@@ -20,6 +22,7 @@ def start_and_kill(kbp: Installation) -> tuple[float, float]:
     return ready - launched, time.perf_counter() - ready
 
 
+@click.command(help=__doc__)
 def main() -> None:
     with tempfile.TemporaryDirectory() as home, Installation(Path(home)) as kbp:
         first, _ = start_and_kill(kbp)
