@@ -29,8 +29,8 @@ def start_run(
     lock(Lock.RUNS, collection.pk)
     collection.refresh_from_db(fields=["system"])
     system = system or collection.system
-    can_learn = learns_from_seeds(named_system(system))
-    if learns and not can_learn:
+    wanted = named_system(system)
+    if learns and not learns_from_seeds(wanted):
         raise InputError(system, f"the {system} system has no pipeline that learns from known facts")
     if collection.runs.filter(state__in=Run.ACTIVE).exists():
         raise InputError(collection.name, "a run is already going; wait for it or cancel it")
