@@ -33,6 +33,9 @@ class Batch(models.Model):
     description = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        verbose_name_plural = "batches"
+
     def __str__(self) -> str:
         return self.description
 
