@@ -25,8 +25,10 @@ def analyse(
 ) -> Analysis:
     """With a reader there are two passes: the first gives it hints, and the second takes up what it found."""
     finders = _find_certain(document, unpack(parse), queries)
+    if reader is None:
+        return _analyse(document, finders, queries)
     analysis = _analyse(document, [finder.copy() for finder in finders], queries)
-    if reader is None or not (wanted := _worth_reading(analysis, queries)):
+    if not (wanted := _worth_reading(analysis, queries)):
         return analysis
     reading = reader.read(document.text, [sentence.span for sentence in wanted], hints_from(wanted))
     return _analyse(document, finders, queries, ReaderMentions(reading, analysis))

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from extraction.analysis.finder import Finder
 from extraction.slots import Kind
-from extraction.values.places import (
-    nationalities,
-)
+from extraction.values.places import nationalities
 from extraction.words import words
 
 _NAME_LABELS = ("PERSON", "ORG", "GPE", "LOC", "FAC", "NORP", "LANGUAGE", "WORK_OF_ART", "EVENT", "PRODUCT", "LAW")

@@ -10,9 +10,7 @@ from extraction.names import expansions
 from extraction.records import Query, Span
 from extraction.slots import Kind
 from extraction.text import Phrase, located_terms
-from extraction.values.places import (
-    nationalities,
-)
+from extraction.values.places import nationalities
 from extraction.words import words
 
 

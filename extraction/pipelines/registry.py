@@ -1,7 +1,7 @@
 """Every pipeline by name: our own, and those that installed packages add."""
 
 from collections.abc import Callable, Mapping
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 import orjson
@@ -15,8 +15,6 @@ from extraction.pipelines.distant import DistantSupervision
 from extraction.pipelines.reader import NeuralReader
 from extraction.pipelines.token_patterns import TokenPatterns
 from extraction.words import DATA
-
-ENTRY_POINT_GROUP = "kbpweb.pipelines"
 
 Learned = Mapping[str, Any]  # What each pipeline has learnt, by its name, as plain JSON data.
 
@@ -44,5 +42,9 @@ def shipped_data(name: str) -> Any:
     return orjson.loads((DATA / "learned" / f"{name}.json").read_bytes())
 
 
+def plugins() -> list[EntryPoint]:
+    return sorted(entry_points(group="kbpweb.pipelines"), key=lambda plugin: plugin.name)
+
+
 def plugin_pipelines() -> list[Pipeline]:
-    return [entry.load()() for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name)]
+    return [plugin.load()() for plugin in plugins()]

@@ -1,5 +1,3 @@
-from importlib.metadata import entry_points
-
 import click
 
 from extraction.systems import SYSTEMS
@@ -9,7 +7,7 @@ from extraction.systems import SYSTEMS
 @click.option("--table-4", is_flag=True, help="Print the windows and scores of the IIRG hybrid's classifiers instead.")
 def command(table_4: bool) -> None:
     """List the systems that --system can name."""
-    from extraction.pipelines.registry import ENTRY_POINT_GROUP, shipped_data
+    from extraction.pipelines.registry import plugins, shipped_data
 
     if table_4:
         from extraction.training import iirg
@@ -18,5 +16,5 @@ def command(table_4: bool) -> None:
         return
     for system in SYSTEMS.values():
         click.echo(f"{system.name}\n  {system.description}\n  Pipelines: {', '.join(system.pipelines) or 'none'}")
-        if system.takes_plugins and (plugins := sorted(entry_points(group=ENTRY_POINT_GROUP).names)):
-            click.echo(f"  Plugins: {', '.join(plugins)}")
+        if system.takes_plugins and (names := [plugin.name for plugin in plugins()]):
+            click.echo(f"  Plugins: {', '.join(names)}")

@@ -1,5 +1,3 @@
-from collections.abc import Iterable
-
 from django.conf import settings
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
@@ -124,10 +122,6 @@ class Document(models.Model):
 
     def record(self) -> records.Document:
         return records.Document(self.external_id, self.text, self.title, self.date, self.url, self.genre)
-
-    @classmethod
-    def time_limit(cls, keys: Iterable[int]) -> float:
-        return seconds_to_read(sum(cls.objects.filter(pk__in=list(keys)).values_list(TEXT_BYTES, flat=True)))
 
 
 class IndexRow(models.Model):

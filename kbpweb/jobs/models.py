@@ -1,6 +1,13 @@
 from contextlib import closing
+from typing import Any
 
 from django.db import connections, models
+
+
+def execute_apart(statement: str, parameters: list[Any]) -> None:
+    """Commit a statement on a connection of its own, whatever the usual one is in the middle of."""
+    with closing(connections.create_connection("default")) as connection, connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
 
 
 class Job(models.Model):
@@ -38,10 +45,8 @@ class Job(models.Model):
         return self.state not in self.UNFINISHED
 
     def report(self, progress: int, total: int = 0, note: str = "") -> None:
-        """Publish progress at once, on a connection of its own: the handler's transaction is still open."""
+        """Publish progress at once, though the handler's transaction is still open."""
         self.progress, self.total, self.note = progress, total, note
-        with closing(connections.create_connection("default")) as connection, connection.cursor() as cursor:
-            cursor.execute(
-                "UPDATE jobs_job SET progress = %s, total = %s, note = %s WHERE id = %s",
-                [progress, total, note, self.pk],
-            )
+        execute_apart(
+            "UPDATE jobs_job SET progress = %s, total = %s, note = %s WHERE id = %s", [progress, total, note, self.pk]
+        )

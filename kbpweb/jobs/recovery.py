@@ -1,12 +1,9 @@
 """Bringing back the jobs that a lost message or a stopped worker left unfinished."""
 
 import uuid
-from contextlib import closing
-
-from django.db import connections
 
 from kbpweb.jobs.broker import messages_waiting, send
-from kbpweb.jobs.models import Job
+from kbpweb.jobs.models import Job, execute_apart
 
 WORKER = uuid.uuid4()  # Made before a worker forks, so that all its processes share it.
 
@@ -20,9 +17,8 @@ def resend_unfinished() -> None:
 def give_back_attempts() -> None:
     """Queue this worker's jobs as if it had not begun them. Its processes must have been killed."""
     # A signal's handler calls this, and may have interrupted a query on the usual connection.
-    with closing(connections.create_connection("default")) as own, own.cursor() as cursor:
-        cursor.execute(
-            "UPDATE jobs_job SET state = %s, attempts = attempts - 1"
-            " WHERE finished_at IS NULL AND state = %s AND worker = %s",
-            [Job.State.QUEUED.value, Job.State.RUNNING.value, WORKER],
-        )
+    execute_apart(
+        "UPDATE jobs_job SET state = %s, attempts = attempts - 1"
+        " WHERE finished_at IS NULL AND state = %s AND worker = %s",
+        [Job.State.QUEUED.value, Job.State.RUNNING.value, WORKER],
+    )

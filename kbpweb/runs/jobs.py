@@ -5,7 +5,7 @@ Each is safe to run again.
 
 from django.db import transaction
 
-from kbpweb.corpus.models import Document, seconds_to_read
+from kbpweb.corpus.models import TEXT_BYTES, Document, seconds_to_read
 from kbpweb.jobs.models import Job
 from kbpweb.jobs.queue import enqueue, handler
 from kbpweb.local.errors import DISK_FULL
@@ -77,8 +77,8 @@ def _reading_failed(job: Job, run_id: int, batch_id: int) -> None:
 
 
 def _seconds_for_batch(run_id: int, batch_id: int) -> float:
-    batches = Batch.objects.filter(pk=batch_id)
-    return Document.time_limit(Task(*task).document for batch in batches for task in batch.work)
+    keys = [Task(*task).document for batch in Batch.objects.filter(pk=batch_id) for task in batch.work]
+    return seconds_to_read(sum(Document.objects.filter(pk__in=keys).values_list(TEXT_BYTES, flat=True)))
 
 
 @handler(Batch.Kind.READ, on_failure=_reading_failed, atomic=False, time_limit=_seconds_for_batch)

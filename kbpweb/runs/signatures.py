@@ -4,13 +4,12 @@ import hashlib
 import inspect
 from functools import cache
 from importlib import import_module
-from importlib.metadata import entry_points
 from pathlib import Path
 
 import orjson
 
 import extraction
-from extraction.pipelines.registry import ENTRY_POINT_GROUP
+from extraction.pipelines.registry import plugins
 
 
 def signature(*inputs: object) -> str:
@@ -25,7 +24,7 @@ def _library() -> str:
     for path in sorted(Path(extraction.__file__).parent.rglob("*")):
         if path.is_file() and "__pycache__" not in path.parts:
             digest.update(path.read_bytes())
-    for plugin in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda plugin: plugin.name):
+    for plugin in plugins():
         digest.update(f"{plugin.name} {plugin.dist and plugin.dist.version}".encode())
         digest.update(inspect.getsource(import_module(plugin.module)).encode())
     return digest.hexdigest()

@@ -14,8 +14,7 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def collection(client):
-    collection = make_collection()
+def collection(collection, client):
     client.force_login(make_member(collection, Role.ADMIN))
     return collection
 
